@@ -1,0 +1,88 @@
+// Package cli is what all commands share: the call, its buffered output, its
+// diagnostics and a GNU-style option parser.
+//
+// A module's memory is reset before each command, so package variables start
+// afresh every time and nothing needs to be freed.
+package cli
+
+import (
+	"fmt"
+
+	"github.com/leash/leash/tools/internal/sys"
+)
+
+// Command is a command's entry point. It reports failure through the call.
+type Command func(c *Call)
+
+// Call is one run of a command.
+type Call struct {
+	Name string   // the command's name, which starts each diagnostic
+	Args []string // the arguments after it
+	Out  *Writer  // standard output, flushed when the command ends
+	// Status is the exit status when the command returns.
+	Status int
+	// FailStatus is the status of errors, usage errors included. It starts as 1.
+	FailStatus int
+}
+
+// exit unwinds a command to [Run]. Code that recovers must pass it on.
+type exit struct{}
+
+// Run runs a command to its end and returns its status.
+func Run(command Command, name string, args []string) int {
+	c := &Call{Name: name, Args: args, FailStatus: 1}
+	c.Out = NewWriter(sys.Stdout, func(err error) { c.Fatalf("write error: %v", err) })
+	untilExit(func() { command(c) })
+	untilExit(c.Out.Flush)
+	return c.Status
+}
+
+func untilExit(run func()) {
+	defer func() {
+		if r := recover(); r != nil && r != (exit{}) {
+			panic(r)
+		}
+	}()
+	run()
+}
+
+// Exit ends the command with a status. Deferred functions run.
+func (c *Call) Exit(status int) {
+	c.Status = status
+	panic(exit{})
+}
+
+// Stderrf writes to standard error as is, after the output so far.
+func (c *Call) Stderrf(format string, args ...any) {
+	c.Out.Flush()
+	_, _ = sys.Stderr.Write(fmt.Appendf(nil, format, args...)) // there is nowhere left to report to
+}
+
+// Warnf prints "name: message" on standard error.
+func (c *Call) Warnf(format string, args ...any) {
+	c.Stderrf("%s: %s\n", c.Name, fmt.Sprintf(format, args...))
+}
+
+// Errorf is Warnf for an error that the command survives but that makes it fail.
+func (c *Call) Errorf(format string, args ...any) {
+	c.Warnf(format, args...)
+	c.Status = c.FailStatus
+}
+
+// Fatalf is Errorf that ends the command.
+func (c *Call) Fatalf(format string, args ...any) {
+	c.Warnf(format, args...)
+	c.Exit(c.FailStatus)
+}
+
+// Usagef is Fatalf that also points to --help.
+func (c *Call) Usagef(format string, args ...any) {
+	c.Warnf(format, args...)
+	c.Stderrf("Try '%s --help' for more information.\n", c.Name)
+	c.Exit(c.FailStatus)
+}
+
+// Unsupported ends the command because the real one has a feature that this one lacks.
+func (c *Call) Unsupported(feature string) {
+	c.Fatalf("%s is not supported in this sandbox; '%s --help' lists what is", feature, c.Name)
+}

@@ -1,0 +1,31 @@
+package cli
+
+import "github.com/leash/leash/tools/internal/sys"
+
+// OpenInput opens an operand for reading, where "-" is standard input.
+// Close it with Release.
+func OpenInput(name string) (sys.File, error) {
+	if name == "-" {
+		return sys.Stdin, nil
+	}
+	return sys.Open(name)
+}
+
+// EachInput opens each operand in turn, or standard input if there is none.
+// An error in opening it or from read is reported after its name, and the
+// command goes on to the next.
+func (c *Call) EachInput(names []string, read func(f sys.File, name string) error) {
+	if len(names) == 0 {
+		names = []string{"-"}
+	}
+	for _, name := range names {
+		f, err := OpenInput(name)
+		if err == nil {
+			err = read(f, name)
+			f.Release()
+		}
+		if err != nil {
+			c.Errorf("%s: %v", QuoteIfNeeded(name), err)
+		}
+	}
+}

@@ -1,0 +1,33 @@
+// Package reactor makes a table of commands into a module that the host
+// initialises once and then calls for each command.
+package reactor
+
+import (
+	"strings"
+
+	"github.com/leash/leash/tools/internal/cli"
+	"github.com/leash/leash/tools/internal/sys"
+)
+
+// Commands maps names to entry points. The module builder reads the names
+// from the source, so write the table as one literal.
+type Commands map[string]cli.Command
+
+var commands Commands
+
+// Serve sets the module's commands. Call it from init: a reactor's main never runs.
+func Serve(table Commands) {
+	commands = table
+	prepare()
+}
+
+// Run runs the command that the first argument names.
+func Run() int {
+	args := sys.Args()
+	name := args[0][strings.LastIndexByte(args[0], '/')+1:]
+	return cli.Run(commands[name], name, args[1:])
+}
+
+// Delegates is [Commands] for a module that is reached only through [sys.Delegate].
+// The builder does not list its names.
+type Delegates = Commands
