@@ -1,0 +1,215 @@
+package regex
+
+import (
+	"slices"
+	"unsafe"
+)
+
+// maxDFABytes bounds one DFA. When it is reached, the states are dropped and
+// built again as needed.
+const maxDFABytes = 16 << 20
+
+// preference says which match a DFA looks for.
+type preference uint8
+
+const (
+	preferAny     preference = iota // whichever ends first
+	preferFirst                     // leftmost, then in the pattern's order
+	preferLongest                   // leftmost, then longest
+)
+
+// A transition is the offset of the next state's row, negated if a match ends
+// just before the character. Assertions need to see that character, which is why
+// matches are noticed one step late.
+const (
+	unknown = 0
+	dead    = 1 // no further match is possible
+)
+
+// A state is a list of numbers: a header, then its threads' instructions in
+// order of priority. The header is the context of the last character, plus seeding
+// while a match may still start further on. Under preferLongest, a separator
+// divides the threads that started at different offsets.
+const (
+	seeding   = 1 << 3
+	separator = -1
+)
+
+type wideEdge struct{ state, class int32 }
+
+// dfa simulates a program, building each state when the text first reaches it.
+type dfa struct {
+	code     []instruction
+	alphabet *alphabet
+	prefer   preference
+	seeds    bool
+
+	table  []int32
+	extra  map[wideEdge]int32 // for the classes that have no column
+	states [][]int32
+	rows   map[string]int32
+	starts [contexts]int32
+	size   int
+
+	// Scratch space for step.
+	seen        []uint32
+	turn        uint32
+	stack, next []int32
+}
+
+func newDFA(prog *program, a *alphabet, prefer preference, seeds bool) *dfa {
+	d := &dfa{code: prog.code, alphabet: a, prefer: prefer, seeds: seeds, seen: make([]uint32, len(prog.code))}
+	d.reset()
+	return d
+}
+
+func (d *dfa) reset() {
+	d.table = append(d.table[:0], make([]int32, d.alphabet.stride)...) // no row is at unknown or dead
+	d.states = make([][]int32, 1)
+	d.rows, d.extra = map[string]int32{}, map[wideEdge]int32{}
+	d.starts, d.size = [contexts]int32{}, 0
+}
+
+func (d *dfa) intern(state []int32) int32 {
+	if row, known := d.rows[stateKey(state)]; known {
+		return row
+	}
+	state = slices.Clone(state)
+	row := int32(len(d.table))
+	d.table = append(d.table, make([]int32, d.alphabet.stride)...)
+	d.states = append(d.states, state)
+	d.rows[stateKey(state)] = row
+	d.size += 4*(len(state)+d.alphabet.stride) + 64
+	return row
+}
+
+func stateKey(state []int32) string {
+	return unsafe.String((*byte)(unsafe.Pointer(&state[0])), 4*len(state))
+}
+
+func (d *dfa) start(before context) int32 {
+	if d.starts[before] == unknown {
+		if d.seeds {
+			d.starts[before] = d.intern([]int32{int32(before) | seeding})
+		} else {
+			d.starts[before] = d.intern([]int32{int32(before), 0})
+		}
+	}
+	return d.starts[before]
+}
+
+// transition returns the transition of a state on a class, building it if need be.
+func (d *dfa) transition(row, class int32) int32 {
+	hasColumn := int(class) < d.alphabet.stride
+	var t int32
+	if hasColumn {
+		t = d.table[row+class]
+	} else {
+		t = d.extra[wideEdge{row, class}]
+	}
+	if t != unknown {
+		return t
+	}
+	state := d.states[int(row)/d.alphabet.stride]
+	if d.size > maxDFABytes {
+		d.reset()
+		row = d.intern(state)
+	}
+	t = d.step(state, class)
+	if hasColumn {
+		d.table[row+class] = t
+	} else {
+		d.extra[wideEdge{row, class}] = t
+		d.size += 32
+	}
+	return t
+}
+
+func (d *dfa) step(state []int32, class int32) int32 {
+	before, after := context(state[0]&^seeding), d.alphabet.context[class]
+	d.turn++
+	d.next = append(d.next[:0], int32(after))
+	matched := false
+	for _, pc := range state[1:] {
+		// Threads that rank below a match can no longer win.
+		if matched && (pc == separator || d.prefer != preferLongest) {
+			break
+		}
+		if pc == separator {
+			d.separate()
+		} else if d.follow(pc, before, class) {
+			matched = true
+		}
+	}
+	if !matched && state[0]&seeding != 0 {
+		d.separate()
+		if matched = d.follow(0, before, class); !matched {
+			d.next[0] |= seeding
+		}
+	}
+	t := int32(dead)
+	if d.normalize(); class != columnEnd && (len(d.next) > 1 || d.next[0]&seeding != 0) {
+		t = d.intern(d.next)
+	}
+	if matched {
+		return -t
+	}
+	return t
+}
+
+func (d *dfa) separate() {
+	if n := len(d.next); d.prefer == preferLongest && n > 1 && d.next[n-1] != separator {
+		d.next = append(d.next, separator)
+	}
+}
+
+// normalize sorts the threads whose order means nothing, so that equal states look equal.
+func (d *dfa) normalize() {
+	if n := len(d.next); d.next[n-1] == separator {
+		d.next = d.next[:n-1]
+	}
+	for rest := d.next[1:]; d.prefer != preferFirst && len(rest) > 0; {
+		n := slices.Index(rest, separator)
+		if n < 0 {
+			n = len(rest)
+		}
+		slices.Sort(rest[:n])
+		rest = rest[min(n+1, len(rest)):]
+	}
+}
+
+// follow runs a thread over one character, adds its survivors to d.next, and
+// reports whether it matched before that character.
+func (d *dfa) follow(pc int32, before context, class int32) (matched bool) {
+	stack := append(d.stack[:0], pc)
+	for len(stack) > 0 && (!matched || d.prefer == preferLongest) {
+		pc, stack = stack[len(stack)-1], stack[:len(stack)-1]
+		if d.seen[pc] == d.turn {
+			continue
+		}
+		d.seen[pc] = d.turn
+		switch in := &d.code[pc]; in.op {
+		case opChar:
+			if d.alphabet.accepts(in.set, class) {
+				d.next = append(d.next, pc+1)
+			}
+		case opStar:
+			if d.alphabet.accepts(in.set, class) {
+				d.next = append(d.next, pc)
+			}
+			stack = append(stack, pc+1)
+		case opSplit:
+			stack = append(stack, in.y, in.x)
+		case opJump:
+			stack = append(stack, in.x)
+		case opAssert:
+			if condition(in.x).holds(before, d.alphabet.context[class]) {
+				stack = append(stack, pc+1)
+			}
+		case opMatch:
+			matched = true
+		}
+	}
+	d.stack = stack
+	return matched
+}

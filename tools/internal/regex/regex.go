@@ -1,0 +1,253 @@
+// Package regex matches the regular expressions of grep, sed, awk, find and rg.
+//
+// A search passes through up to three engines, each slower and rarer than the
+// last: a scan for a literal that every match contains, a lazy DFA that finds
+// the match's bounds, and a backtracker for groups, backreferences and
+// look-around. Without the last two features, time is linear in the text.
+//
+// A Regexp keeps its scratch memory, so it is not safe for concurrent use.
+package regex
+
+import "errors"
+
+// Syntax is a dialect. The POSIX ones prefer the longest of the leftmost
+// matches; Perl and Rust prefer the first in the pattern's order.
+type Syntax uint8
+
+// The dialects.
+const (
+	Basic    Syntax = iota // POSIX BRE with GNU's extensions
+	Extended               // POSIX ERE with GNU's extensions
+	Awk                    // gawk's ERE: C escapes, \y, no backreferences
+	Emacs                  // find's default
+	Fixed                  // no operators
+	Perl                   // PCRE2
+	Rust                   // ripgrep
+)
+
+// Options says how to read a pattern. The zero value is a BRE on UTF-8 text.
+type Options struct {
+	Syntax     Syntax
+	IgnoreCase bool
+	SmartCase  bool // ignore case unless the pattern has a capital letter
+	Bytes      bool // a character is a byte, as in the C locale
+	Lenient    bool // accept misplaced repetition operators, as grep does
+
+	Anchored bool // a match starts at the start of the text
+	Whole    bool // a match is the whole text (or line)
+	Words    bool // a match has no word character on either side
+
+	Multiline bool // ^ and $ also match at line ends, which . and [^x] do not match
+	Lines     bool // the text is a run of lines, each matched on its own
+	NulLines  bool // lines end in NUL
+
+	CRLF         bool // Rust: $ also matches before a carriage return
+	DotAll       bool // Perl and Rust: . matches a line end
+	UnicodeWords bool // Perl: \w, \d, \s and \b cover Unicode, as they always do in Rust
+}
+
+func (o *Options) lineEnd() byte {
+	if o.NulLines {
+		return 0
+	}
+	return '\n'
+}
+
+func (o *Options) perlLike() bool { return o.Syntax == Perl || o.Syntax == Rust }
+
+// ErrTooHard reports a search that was given up, so its answer is unknown.
+var ErrTooHard = errors.New("regular expression exceeded the backtracking limit")
+
+// Regexp is a compiled pattern.
+type Regexp struct {
+	opt      Options
+	tree     *node
+	groups   int
+	names    map[string]int
+	warnings []string
+
+	irregular  bool // the DFAs accept too much, and the backtracker decides
+	startsText bool // a match can only start at offset 0
+
+	alphabet *alphabet
+	filter   *prefilter // nil when the pattern has no useful literal
+	program  *program   // forward, for the DFAs
+
+	// Built on first use.
+	detector, forward, backward *dfa
+	backtracker                 *backtracker
+}
+
+// Compile parses a pattern. For the POSIX dialects an error's text is GNU's.
+func Compile(pattern string, opt Options) (*Regexp, error) {
+	return CompileAny([]string{pattern}, opt)
+}
+
+// CompileAny returns a Regexp that matches what any of the patterns does.
+// With no patterns it matches nothing.
+func CompileAny(patterns []string, opt Options) (*Regexp, error) {
+	p := newParser(opt)
+	tree, err := p.parseAll(patterns)
+	if err != nil {
+		return nil, err
+	}
+	if opt.SmartCase && !opt.IgnoreCase && p.sawLiteral && !p.sawCapital {
+		opt.IgnoreCase = true
+		return CompileAny(patterns, opt)
+	}
+	re := &Regexp{
+		opt: opt, tree: constrain(tree, &opt), groups: p.groups, names: p.names,
+		warnings: p.warnings, irregular: p.irregular,
+	}
+	if re.program, err = compile(re, forDFA); err != nil {
+		return nil, err
+	}
+	if re.irregular {
+		if err := re.needBacktracker(); err != nil {
+			return nil, err
+		}
+	}
+	re.startsText = !opt.Lines && re.tree.startsText()
+	re.alphabet = newAlphabet(p.sets, &opt, p.asserts || opt.Words)
+	re.filter = newPrefilter(re.tree, re.irregular)
+	return re, nil
+}
+
+// constrain wraps a tree in the assertions that the options ask for.
+func constrain(tree *node, opt *Options) *node {
+	switch {
+	case opt.Whole && opt.perlLike() && (opt.Multiline || opt.CRLF):
+		return concat(assertion(atLineStart), tree, assertion(lineEndAssertion(opt.CRLF)))
+	case opt.Whole:
+		return concat(assertion(atTextStart), tree, assertion(atTextEnd))
+	case opt.Words:
+		tree = concat(assertion(noWordBefore), tree, assertion(noWordAfter))
+	}
+	if opt.Anchored {
+		return concat(assertion(atTextStart), tree)
+	}
+	return tree
+}
+
+// Groups returns the number of capturing groups.
+func (re *Regexp) Groups() int { return re.groups }
+
+// GroupIndex returns the number of the named group, or 0.
+func (re *Regexp) GroupIndex(name string) int { return re.names[name] }
+
+// Warnings returns what a Lenient pattern got away with.
+func (re *Regexp) Warnings() []string { return re.warnings }
+
+// Match reports whether text contains a match.
+func (re *Regexp) Match(text []byte) (bool, error) {
+	from := 0
+	if f := re.filter; f != nil && !re.startsText {
+		at, _ := f.find(text, 0)
+		if at < 0 || f.exact {
+			return at >= 0, nil
+		}
+		if f.prefix {
+			from = at
+		}
+	}
+	if re.detect(text, from) < 0 {
+		return false, nil
+	}
+	if !re.irregular {
+		return true, nil
+	}
+	return re.backtracker.search(text, from, false)
+}
+
+// Find returns the bounds of the first match that starts at or after from, or
+// -1, -1. The text before from still counts for ^ and word boundaries.
+func (re *Regexp) Find(text []byte, from int) (start, end int, err error) {
+	if re.startsText {
+		if from > 0 {
+			return -1, -1, nil
+		}
+	} else if f := re.filter; f != nil {
+		at, after := f.find(text, from)
+		if at < 0 || f.exact && len(f.literals) == 1 {
+			return at, after, nil
+		}
+		if f.prefix {
+			from = at
+		}
+	}
+	if re.irregular {
+		return re.findIrregular(text, from)
+	}
+	if re.forward == nil {
+		re.forward = newDFA(re.program, re.alphabet, re.preference(), !re.startsText)
+	}
+	if end = re.forward.scan(text, from); end < 0 {
+		return -1, -1, nil
+	}
+	if re.startsText {
+		return 0, end, nil
+	}
+	if re.backward == nil {
+		reversed, err := compile(re, forReverseDFA)
+		if err != nil {
+			return -1, -1, err
+		}
+		re.backward = newDFA(reversed, re.alphabet, preferLongest, false)
+	}
+	return re.backward.scanBack(text, from, end), end, nil
+}
+
+// FindGroups is Find with groups: group n is text[m[2*n]:m[2*n+1]], or -1, -1
+// if it took no part. The result is nil for no match, and is overwritten by
+// the next search.
+func (re *Regexp) FindGroups(text []byte, from int) (m []int, err error) {
+	start, end, err := re.Find(text, from)
+	if start < 0 {
+		return nil, err
+	}
+	if err := re.needBacktracker(); err != nil {
+		return nil, err
+	}
+	if !re.irregular {
+		if err := re.backtracker.dissect(text, start, end); err != nil {
+			return nil, err
+		}
+	}
+	return re.backtracker.best, nil
+}
+
+func (re *Regexp) findIrregular(text []byte, from int) (start, end int, err error) {
+	if re.detect(text, from) < 0 {
+		return -1, -1, nil
+	}
+	if ok, err := re.backtracker.search(text, from, !re.opt.perlLike()); !ok {
+		return -1, -1, err
+	}
+	return re.backtracker.best[0], re.backtracker.best[1], nil
+}
+
+// detect returns the first offset at which a match ends, or -1.
+func (re *Regexp) detect(text []byte, from int) int {
+	if re.detector == nil {
+		re.detector = newDFA(re.program, re.alphabet, preferAny, !re.startsText)
+	}
+	return re.detector.scan(text, from)
+}
+
+func (re *Regexp) preference() preference {
+	if re.opt.perlLike() {
+		return preferFirst
+	}
+	return preferLongest
+}
+
+func (re *Regexp) needBacktracker() error {
+	if re.backtracker != nil {
+		return nil
+	}
+	prog, err := compile(re, forBacktracker)
+	if err == nil {
+		re.backtracker = newBacktracker(re, prog)
+	}
+	return err
+}
