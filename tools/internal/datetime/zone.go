@@ -1,0 +1,92 @@
+// Package datetime reads and prints dates as GNU's date does.
+package datetime
+
+import (
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/leash/leash/tools/internal/cli"
+	"github.com/leash/leash/tools/internal/sys"
+)
+
+// loadZone is nil in a module without zone data. There a command that meets a
+// zone's name starts afresh in the module "extra", so it must look up its zones
+// before it does anything else.
+var loadZone func(name string) *time.Location
+
+// Local returns the zone that TZ names.
+func Local(c *cli.Call) *time.Location { return zone(c, sys.Getenv("TZ")) }
+
+func zone(c *cli.Call, name string) *time.Location {
+	switch name = strings.TrimPrefix(name, ":"); name {
+	case "", "UTC", "UTC0", "Etc/UTC":
+		return time.UTC
+	}
+	if loadZone == nil {
+		status, err := sys.Delegate("extra")
+		if err != nil {
+			c.Fatalf("cannot load time zone %s: %v", cli.QuoteValue(name), err)
+		}
+		c.Exit(status)
+	}
+	return loadZone(name)
+}
+
+// UseZoneData is called by a module that links time/tzdata.
+func UseZoneData() { loadZone = namedZone }
+
+func namedZone(name string) *time.Location {
+	if location, err := time.LoadLocation(strings.TrimPrefix(name, "/usr/share/zoneinfo/")); err == nil && name != "Local" {
+		return location
+	}
+	// Anything else is a rule such as JST-9, which package time reads only at the
+	// end of a zone file. If it is no rule either, its first word is a name for UTC.
+	word := name[:len(name)-len(strings.TrimLeftFunc(name, unicode.IsLetter))]
+	word = word[:min(len(word), 100)] + "\x00"
+	header := "TZif2" + strings.Repeat("\x00", 15+16)
+	file := header + "\x00\x00\x00\x00\x00\x00\x00\x00" + header + "\x00\x00\x00\x01\x00\x00\x00" + string(rune(len(word))) +
+		"\x00\x00\x00\x00\x00\x00" + word + "\n" + name + "\n"
+	location, err := time.LoadLocationFromTZData(name, []byte(file))
+	if err != nil {
+		return time.UTC
+	}
+	return location
+}
+
+// ParseStamp reads [[CC]YY]MMDDhhmm[.ss], the form of touch -t.
+func ParseStamp(text string, now time.Time) (time.Time, bool) {
+	digits, seconds, dotted := strings.Cut(text, ".")
+	if !dotted {
+		seconds = "00"
+	}
+	switch {
+	case len(digits) == 8:
+		digits = strconv.Itoa(now.Year()) + digits
+	case len(digits) == 10 && digits < "69":
+		digits = "20" + digits
+	case len(digits) == 10:
+		digits = "19" + digits
+	}
+	if len(digits) != 12 || len(seconds) != 2 || strings.Trim(digits+seconds, "0123456789") != "" {
+		return now, false
+	}
+	number := func(s string) int { n, _ := strconv.Atoi(s); return n }
+	t, ok := validDate(number(digits[:4]), number(digits[4:6]), number(digits[6:8]), number(digits[8:10]), number(digits[10:]), 0, now.Location())
+	return t.Add(time.Duration(number(seconds)) * time.Second), ok && number(seconds) <= 60
+}
+
+// validDate is time.Date that refuses to normalise.
+func validDate(year, month, day, hour, minute, second int, in *time.Location) (time.Time, bool) {
+	t := time.Date(year, time.Month(month), day, hour, minute, second, 0, in)
+	y, m, d := t.Date()
+	h, mi, s := t.Clock()
+	return t, y == year && int(m) == month && d == day && h == hour && mi == minute && s == second
+}
+
+// IsRecent reports whether a listing shows a time's hour rather than its year.
+func IsRecent(t, now time.Time) bool {
+	const halfYear = 31556952 / 2 * time.Second
+	return !t.After(now) && now.Sub(t) < halfYear
+}
