@@ -1,0 +1,55 @@
+package parse
+
+import (
+	"slices"
+	"strings"
+)
+
+// An activeAlias is one whose value, up to the offset end, is being read.
+type activeAlias struct {
+	name string
+	end  int
+}
+
+// expandAlias replaces the word just read, which began at start, by its alias.
+func (p *Parser) expandAlias(name string, start int) bool {
+	if p.Alias == nil {
+		return false
+	}
+	p.aliases = slices.DeleteFunc(p.aliases, func(a activeAlias) bool { return a.end <= start })
+	if slices.ContainsFunc(p.aliases, func(a activeAlias) bool { return a.name == name }) {
+		return false
+	}
+	value, ok := p.Alias(name)
+	if !ok {
+		return false
+	}
+	if len(p.aliases) > maxNesting {
+		p.tooDeep()
+	}
+	p.spend(len(p.src) + len(value))
+	growth := len(value) - (p.pos - start)
+	for i := range p.aliases {
+		p.aliases[i].end += growth
+	}
+	if p.aliasNext > start {
+		p.aliasNext += growth
+	}
+	if strings.HasSuffix(value, " ") || strings.HasSuffix(value, "\t") {
+		p.aliasNext = start + len(value)
+	}
+	p.aliases = append(p.aliases, activeAlias{name, start + len(value)})
+	p.lineAt(start)
+	p.src, p.pos, p.notArith = p.src[:start]+value+p.src[p.pos:], start, nil
+	return true
+}
+
+// followsBlankAlias reports, once, whether the word at start is the first after
+// an alias that ends in a blank.
+func (p *Parser) followsBlankAlias(start int) bool {
+	follows := p.aliasNext >= 0 && start >= p.aliasNext
+	if follows {
+		p.aliasNext = -1
+	}
+	return follows
+}

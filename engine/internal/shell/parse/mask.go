@@ -1,0 +1,361 @@
+package parse
+
+import (
+	"slices"
+	"strings"
+)
+
+// A position is what the scanner expects next. It decides whether a word is
+// reserved, an alias or an assignment, as the token before does in bash.
+type position int
+
+const (
+	atCommand     position = iota
+	atPrefix               // after assignments or redirections, before the command's name
+	atArgument             // after the name
+	atDeclaration          // after a name, such as declare, that takes name=(...)
+	atClosed               // after a compound command
+	atLoopName
+	atLoopIn
+	atFunctionName
+	atCoproc
+	atCaseWord
+	atCaseIn
+	atPatternStart
+	atPattern
+)
+
+// A token is what a piece of the masked text stands for.
+type token struct {
+	offset   int // in the masked text
+	pos      int // in the source
+	line     int
+	text     string
+	word     *Word
+	redirect *Redirect
+	node     Node
+	prefix   *Pipeline // the flags of ! and time
+}
+
+// A masker scans one list of commands into masked text.
+type masker struct {
+	*Parser
+	masked []byte
+	tokens []token
+	open   []string // the closers of the compound commands that are open
+	expect position
+}
+
+// controlOperators lists longer operators before their prefixes.
+var controlOperators = []string{";;&", ";;", ";&", ";", "&&", "&", "||", "|&", "|", "(", ")"}
+
+var closers = map[string]string{"if": "fi", "{": "}", "do": "done", "case": "esac", "(": ")"}
+
+// Keywords are bash's reserved words.
+var Keywords = strings.Fields("if then else elif fi case esac for select while until do done in function time { } ! [[ ]] coproc")
+
+var declarationCommands = strings.Fields("declare typeset local export readonly alias eval let")
+
+// list reads one complete command, or with inParens all up to a closing parenthesis.
+func (p *Parser) list(inParens bool) List {
+	p.enter()
+	defer p.leave()
+	m := masker{Parser: p}
+	start := p.pos
+	for {
+		switch p.skipBlanks(); {
+		case p.pos == len(p.src) && inParens:
+			p.unclosed(start, ")")
+		case p.pos == len(p.src):
+			p.readHeredocs()
+			list, _ := m.parse(true)
+			return list
+		case inParens && p.at(0) == ')' && m.closesSubstitution():
+			m.endPrefix()
+			list, _ := m.parse(true)
+			p.pos++
+			return list
+		case p.at(0) == '\n':
+			if m.newline() && !inParens {
+				if list, complete := m.parse(false); complete {
+					return list
+				}
+			}
+		default:
+			m.scanToken()
+		}
+	}
+}
+
+func (m *masker) closesSubstitution() bool {
+	return m.expect != atPattern && !slices.Contains(m.open, ")")
+}
+
+func (m *masker) last() string {
+	if len(m.tokens) == 0 {
+		return ""
+	}
+	return m.tokens[len(m.tokens)-1].text
+}
+
+func (m *masker) emit(mask string, t token) {
+	m.spend(nodeBytes)
+	t.offset, t.line = len(m.masked), m.lineAt(t.pos)
+	m.tokens = append(m.tokens, t)
+	m.masked = append(append(m.masked, mask...), ' ')
+}
+
+// newline scans one, and reports whether it may end the command.
+func (m *masker) newline() bool {
+	m.endPrefix()
+	last := m.last()
+	continues := last == "\n" || last == "|" || last == "&&" || last == "||"
+	if !continues {
+		m.emit("\n", token{pos: m.pos, text: "\n"})
+	}
+	m.pos++
+	m.readHeredocs()
+	if m.expect != atLoopIn && m.expect != atCaseIn && m.expect != atPatternStart {
+		m.expect = atCommand
+	}
+	return len(m.open) == 0 && !continues
+}
+
+// endPrefix gives a ! or time that stands alone an empty command.
+func (m *masker) endPrefix() {
+	if n := len(m.tokens); n > 0 && m.tokens[n-1].prefix != nil {
+		m.emit("w", token{pos: m.pos})
+	}
+}
+
+func (m *masker) scanToken() {
+	start := m.pos
+	if r := m.redirect(); r != nil {
+		m.emit(">w", token{pos: start, text: r.Op, redirect: r})
+		if m.expect == atCommand || m.expect == atCoproc {
+			m.expect = atPrefix
+		}
+		return
+	}
+	if m.sees("((") && m.scanArithmetic() {
+		return
+	}
+	if c := m.at(0); strings.IndexByte(";&|()", c) >= 0 {
+		for _, op := range controlOperators {
+			if m.accept(op) {
+				m.scanOperator(op, start)
+				return
+			}
+		}
+	}
+	m.scanWord()
+}
+
+func (m *masker) scanArithmetic() bool {
+	start := m.pos
+	switch m.expect {
+	case atLoopName:
+		m.emit("((;;))", token{pos: start, text: "((", node: m.arithmeticFor()})
+		m.expect = atLoopIn
+		return true
+	case atCommand, atCoproc:
+		if expr := m.arithmetic(); expr != nil {
+			m.emit("((w))", token{pos: start, text: "((", node: &ArithCommand{expr}})
+			m.expect = atClosed
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Parser) arithmeticFor() *ArithFor {
+	start := p.pos
+	p.pos += 2
+	var exprs [3]*Word
+	for i, end := range []string{";", ";", "))"} {
+		for p.accept(" ") || p.accept("\t") {
+		}
+		exprs[i] = p.word(context{stop: ";)", open: '(', shut: ')', quoted: true})
+		if p.pos == len(p.src) {
+			p.unclosed(start, ")")
+		}
+		if !p.accept(end) {
+			panic(p.errorAt(start, "syntax error: three arithmetic expressions required"))
+		}
+	}
+	return &ArithFor{Init: exprs[0], Cond: exprs[1], Step: exprs[2]}
+}
+
+func (m *masker) scanOperator(op string, start int) {
+	inPattern := m.expect == atPatternStart || m.expect == atPattern
+	switch {
+	case inPattern && (op == "(" || op == "|"):
+		m.expect = atPattern
+	case inPattern && op == ")":
+		m.expect = atCommand
+	case op == "(":
+		m.expect = atCommand
+		if m.skipBlanks(); m.accept(")") {
+			m.emit("()", token{pos: start, text: ")"})
+			return
+		}
+		m.push(op)
+		m.Counts.Subshells++
+		m.enterSubshell()
+	case op == ")":
+		m.pop(op, start)
+		m.subshell--
+	case op == ";;" || op == ";&" || op == ";;&":
+		m.expect = atPatternStart
+	default:
+		if op == ";" {
+			m.endPrefix()
+		}
+		m.expect = atCommand
+	}
+	m.emit(op, token{pos: start, text: op})
+}
+
+func (m *masker) push(opener string) {
+	m.open = append(m.open, closers[opener])
+	m.enter()
+}
+
+func (m *masker) pop(closer string, pos int) {
+	n := len(m.open)
+	if n == 0 || m.open[n-1] != closer {
+		m.unexpected(pos, closer)
+	}
+	m.open, m.expect = m.open[:n-1], atClosed
+	m.leave()
+}
+
+func (m *masker) scanWord() {
+	start := m.pos
+	beginsCommand := m.expect == atCommand || m.expect == atPrefix || m.expect == atCoproc
+	if m.expect == atCommand && m.sees("!(") && !m.Extglob {
+		m.pos++
+		m.scanPrefix("!", start)
+		return
+	}
+	ctx := commandWord
+	ctx.subscript = beginsCommand
+	w := m.word(ctx)
+	if text, ok := w.unquoted(); ok {
+		aliased := m.followsBlankAlias(start) || beginsCommand
+		if aliased && m.expandAlias(text, start) || m.scanReserved(text, start) {
+			return
+		}
+	} else {
+		m.followsBlankAlias(start)
+	}
+	w.Assign = splitAssignment(w, false)
+	if w.Assign != nil && len(w.Assign.Value.Parts) == 0 && m.at(0) == '(' && (beginsCommand || m.expect == atDeclaration) {
+		m.arrayValue(w)
+	}
+	if m.expect == atClosed {
+		m.unexpected(start, w.Text)
+	}
+	m.expect = m.afterWord(w, beginsCommand)
+	m.emit("w", token{pos: start, text: w.Text, word: w})
+}
+
+func (m *masker) afterWord(w *Word, beginsCommand bool) position {
+	switch {
+	case beginsCommand && w.Assign != nil:
+		return atPrefix
+	case beginsCommand && slices.Contains(declarationCommands, w.Text):
+		return atDeclaration
+	case m.expect == atCoproc && m.last() == "coproc":
+		return atCoproc
+	}
+	switch m.expect {
+	case atLoopName:
+		return atLoopIn
+	case atFunctionName:
+		return atCommand
+	case atCaseWord:
+		return atCaseIn
+	case atPatternStart, atPattern:
+		return atPattern
+	case atDeclaration:
+		return atDeclaration
+	}
+	return atArgument
+}
+
+// scanReserved takes word as a reserved word, if it is one in this position.
+func (m *masker) scanReserved(word string, start int) bool {
+	switch {
+	case m.expect == atLoopIn && word == "in":
+		m.expect = atArgument
+	case m.expect == atCaseIn && word == "in":
+		m.expect = atPatternStart
+	case m.expect == atPatternStart && word == "esac":
+		m.pop(word, start)
+	case m.expect == atLoopIn && (word == "do" || word == "{"),
+		m.expect == atCommand || m.expect == atClosed || m.expect == atCoproc:
+		return m.scanKeyword(word, start)
+	default:
+		return false
+	}
+	m.emit(word, token{pos: start, text: word})
+	return true
+}
+
+func (m *masker) scanKeyword(word string, start int) bool {
+	switch word {
+	case "!", "time", "-p", "--":
+		return m.scanPrefix(word, start)
+	case "[[":
+		m.emit("[[ w ]]", token{pos: start, text: word, node: m.test()})
+		m.expect = atClosed
+		return true
+	case "if", "{", "do":
+		m.push(word)
+		m.expect = atCommand
+	case "then", "elif", "else":
+		if n := len(m.open); n == 0 || m.open[n-1] != "fi" {
+			m.unexpected(start, word)
+		}
+		m.expect = atCommand
+	case "while", "until":
+		m.expect = atCommand
+	case "fi", "}", "done", "esac":
+		m.pop(word, start)
+	case "case":
+		m.push(word)
+		m.expect = atCaseWord
+	case "for", "select":
+		m.expect = atLoopName
+	case "function":
+		m.expect = atFunctionName
+	case "coproc":
+		m.expect = atCoproc
+	case "in", "]]":
+		m.unexpected(start, word)
+	default:
+		return false
+	}
+	m.emit(word, token{pos: start, text: word})
+	return true
+}
+
+// scanPrefix masks any run of !, time and time's options as a single !.
+func (m *masker) scanPrefix(word string, start int) bool {
+	last := m.last()
+	isOption := word[0] == '-'
+	if isOption && (last != "time" && last != "-p" || m.tokens[len(m.tokens)-1].prefix == nil) ||
+		word == "time" && (last == "|" || last == "|&") {
+		return false
+	}
+	if last == "" || m.tokens[len(m.tokens)-1].prefix == nil {
+		m.emit("!", token{pos: start, prefix: &Pipeline{}})
+	}
+	t := &m.tokens[len(m.tokens)-1]
+	t.text = word
+	t.prefix.Negated = t.prefix.Negated != (word == "!")
+	t.prefix.Timed = t.prefix.Timed || word == "time"
+	t.prefix.PosixTime = t.prefix.PosixTime || word == "-p"
+	return true
+}

@@ -1,0 +1,115 @@
+package parse
+
+import "strings"
+
+// IsUnaryTest reports whether op is an operator such as -f.
+func IsUnaryTest(op string) bool {
+	return len(op) == 2 && op[0] == '-' && strings.IndexByte("abcdefghknoprstuvwxzGLNORS", op[1]) >= 0
+}
+
+// IsBinaryTest reports whether op is an operator of test such as -eq.
+func IsBinaryTest(op string) bool {
+	switch op {
+	case "=", "==", "!=", "<", ">", "-eq", "-ne", "-lt", "-le", "-gt", "-ge", "-nt", "-ot", "-ef":
+		return true
+	}
+	return false
+}
+
+// test reads what follows [[. How a word is scanned there depends on the
+// operator before it, so the whole command is read here and masked as one.
+func (p *Parser) test() *Test {
+	t := p.testChain("||")
+	if !p.seesTestEnd() {
+		p.badTest("syntax error in conditional expression")
+	}
+	p.pos += len("]]")
+	return t
+}
+
+func (p *Parser) seesTestEnd() bool {
+	return p.sees("]]") && (p.at(2) == 0 || p.at(2) == '\r' || strings.IndexByte(metacharacters, p.at(2)) >= 0)
+}
+
+func (p *Parser) badTest(message string) {
+	if p.pos == len(p.src) {
+		p.unclosed(p.pos, "]]")
+	}
+	panic(p.errorAt(p.pos, "%s", message))
+}
+
+func (p *Parser) testChain(op string) *Test {
+	var terms []*Test
+	for more := true; more; more = p.accept(op) {
+		if op == "||" {
+			terms = append(terms, p.testChain("&&"))
+		} else {
+			terms = append(terms, p.testTerm())
+		}
+		p.skipLines()
+	}
+	if len(terms) == 1 {
+		return terms[0]
+	}
+	return &Test{Op: op, Terms: terms}
+}
+
+func (p *Parser) testTerm() *Test {
+	p.enter()
+	defer p.leave()
+	if p.skipLines(); p.accept("(") {
+		inner := p.testChain("||")
+		if !p.accept(")") {
+			p.badTest("syntax error in conditional expression: expected `)'")
+		}
+		return &Test{Op: "(", Terms: []*Test{inner}}
+	}
+	if p.sees("!(") && !p.Extglob {
+		p.pos++
+		return &Test{Op: "!", Terms: []*Test{p.testTerm()}}
+	}
+	x := p.testWord(commandWord, "unexpected token in conditional command")
+	switch {
+	case x.Text == "!":
+		return &Test{Op: "!", Terms: []*Test{p.testTerm()}}
+	case IsUnaryTest(x.Text):
+		return &Test{Op: x.Text, X: p.testWord(commandWord, "unexpected argument to conditional unary operator")}
+	}
+	if p.skipBlanks(); p.seesTestEnd() || p.sees("&&") || p.sees("||") || p.sees(")") {
+		return &Test{Op: "-n", X: x}
+	}
+	return p.binaryTest(x)
+}
+
+func (p *Parser) binaryTest(x *Word) *Test {
+	const expected = "conditional binary operator expected"
+	t := &Test{X: x}
+	if c := p.at(0); c == '<' || c == '>' {
+		t.Op = string(c)
+		p.pos++
+	} else {
+		t.Op = p.testWord(commandWord, expected).Text
+	}
+	ctx := commandWord
+	switch {
+	case t.Op == "=~":
+		ctx = context{stop: " \t\n;&<>)", open: '(', shut: ')'}
+	case t.Op == "=" || t.Op == "==" || t.Op == "!=":
+		ctx.extglob = true
+	case !IsBinaryTest(t.Op):
+		p.badTest(expected)
+	}
+	t.Y = p.testWord(ctx, "unexpected argument to conditional binary operator")
+	return t
+}
+
+func (p *Parser) testWord(ctx context, complaint string) *Word {
+	if p.skipBlanks(); p.seesTestEnd() {
+		p.badTest(complaint)
+	}
+	w := p.word(ctx)
+	if w.Text == "" {
+		p.badTest(complaint)
+	}
+	return w
+}

@@ -1,0 +1,116 @@
+package pattern
+
+import (
+	"strings"
+	"unicode"
+)
+
+// A charClass is a bracket expression.
+type charClass struct {
+	negated bool
+	ranges  [][2]rune
+	named   []func(rune) bool
+}
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
+
+func isAlpha(r rune) bool { return unicode.IsLetter(r) || r > unicode.MaxASCII && unicode.IsDigit(r) }
+
+func isAlnum(r rune) bool { return isAlpha(r) || isDigit(r) }
+
+func isSpace(r rune) bool { return unicode.IsSpace(r) && r != 0x85 && r != 0xa0 }
+
+func isGraph(r rune) bool { return unicode.IsGraphic(r) && !isSpace(r) }
+
+var namedClasses = map[string]func(rune) bool{
+	"alnum":  isAlnum,
+	"alpha":  isAlpha,
+	"ascii":  func(r rune) bool { return r <= unicode.MaxASCII },
+	"blank":  func(r rune) bool { return r == '\t' || isSpace(r) && unicode.Is(unicode.Zs, r) },
+	"cntrl":  unicode.IsControl,
+	"digit":  isDigit,
+	"graph":  isGraph,
+	"lower":  unicode.IsLower,
+	"print":  unicode.IsGraphic,
+	"punct":  func(r rune) bool { return isGraph(r) && !isAlnum(r) },
+	"space":  isSpace,
+	"upper":  unicode.IsUpper,
+	"word":   func(r rune) bool { return isAlnum(r) || r == '_' },
+	"xdigit": func(r rune) bool { return isDigit(r) || 'a' <= r|0x20 && r|0x20 <= 'f' },
+}
+
+// parseClass reads the bracket expression that s starts with. One that does not
+// close is a plain [.
+func (p *Pattern) parseClass(s string) (item, int) {
+	c := &charClass{}
+	i := 1
+	if i < len(s) && (s[i] == '!' || s[i] == '^') {
+		c.negated = true
+		i++
+	}
+	for first := i; i < len(s); {
+		p.step(1, 0)
+		if s[i] == ']' && i > first {
+			return item{kind: class, class: c}, i + 1
+		}
+		if name, n := bracketed(s[i:], ':'); n > 0 {
+			if test := namedClasses[name]; test != nil {
+				c.named = append(c.named, test)
+			}
+			i += n
+			continue
+		}
+		low, n := p.classChar(s[i:])
+		high := low
+		if i += n; i+1 < len(s) && s[i] == '-' && s[i+1] != ']' {
+			high, n = p.classChar(s[i+1:])
+			i += 1 + n
+		}
+		c.ranges = append(c.ranges, [2]rune{low, high})
+	}
+	return item{}, 1
+}
+
+// bracketed reads [:name:], or the like with another mark, and returns its length.
+func bracketed(s string, mark byte) (name string, n int) {
+	const longest = 32
+	if len(s) > 3 && s[0] == '[' && s[1] == mark {
+		if name, _, ok := strings.Cut(s[2:min(len(s), longest)], string(mark)+"]"); ok && name != "" {
+			return name, len(name) + 4
+		}
+	}
+	return "", 0
+}
+
+func (p *Pattern) classChar(s string) (rune, int) {
+	for _, mark := range []byte{'.', '='} {
+		if name, n := bracketed(s, mark); n > 0 {
+			r, _ := p.decode(name)
+			return r, n
+		}
+	}
+	if s[0] == '\\' && len(s) > 1 {
+		r, n := p.decode(s[1:])
+		return r, n + 1
+	}
+	return p.decode(s)
+}
+
+func (c *charClass) matches(r rune, fold bool) bool {
+	for _, test := range c.named {
+		if test(r) {
+			return !c.negated
+		}
+	}
+	found := c.inRanges(r) || fold && (c.inRanges(unicode.ToLower(r)) || c.inRanges(unicode.ToUpper(r)))
+	return found != c.negated
+}
+
+func (c *charClass) inRanges(r rune) bool {
+	for _, span := range c.ranges {
+		if span[0] <= r && r <= span[1] {
+			return true
+		}
+	}
+	return false
+}
