@@ -1,0 +1,3 @@
+package vfs
+
+const stagingPrefix = ".leash-apply-"

@@ -1,0 +1,245 @@
+package vfs
+
+import (
+	"io"
+	"io/fs"
+	"math"
+	"path"
+	"sync"
+	"sync/atomic"
+
+	"github.com/leash/leash/internal/errno"
+	"github.com/leash/leash/internal/openflag"
+	"github.com/spf13/afero"
+)
+
+// File is an open file or folder. It is an afero.File, and safe for concurrent use.
+type File struct {
+	fs     *FS
+	at     place // where it was when opened
+	name   string
+	flag   int
+	closed atomic.Bool
+
+	mu           sync.Mutex
+	offset       int64
+	source       afero.File // set if the bytes were in the source when opened
+	sourceOffset int64
+	unlisted     []Entry
+	listed       bool
+}
+
+var _ afero.File = (*File)(nil)
+
+// Name returns the name that the file was opened by.
+func (h *File) Name() string { return h.name }
+
+func (h *File) Read(p []byte) (int, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	n, err := h.readAt(p, h.offset)
+	h.offset += int64(n)
+	if n > 0 {
+		err = nil
+	}
+	return n, err
+}
+
+// ReadAt reads at an offset, without moving the file's own.
+func (h *File) ReadAt(p []byte, offset int64) (total int, err error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for total < len(p) && err == nil {
+		var n int
+		n, err = h.readAt(p[total:], offset+int64(total))
+		total += n
+	}
+	return total, err
+}
+
+func (h *File) readAt(p []byte, offset int64) (n int, err error) {
+	inSource := false
+	err = h.fs.locked("read", h.name, func() error {
+		switch node := h.at.node; {
+		case h.closed.Load() || !reads(h.flag):
+			return errno.EBADF
+		case node.dir != nil:
+			return errno.EISDIR
+		case offset < 0:
+			return errno.EINVAL
+		case node.data != nil:
+			n = node.data.readAt(p, offset)
+		default:
+			inSource = true
+		}
+		return nil
+	})
+	if inSource {
+		n, err = h.readSource(p, offset)
+	}
+	if n == 0 && err == nil && len(p) > 0 {
+		err = io.EOF
+	}
+	return n, err
+}
+
+// readSource reads in sequence where it can, since not every source has ReadAt.
+func (h *File) readSource(p []byte, offset int64) (n int, err error) {
+	if h.source == nil {
+		return 0, pathError("read", h.name, errno.EIO)
+	}
+	if offset == h.sourceOffset {
+		n, err = h.source.Read(p)
+		h.sourceOffset += int64(n)
+	} else if n, err = h.source.ReadAt(p, offset); err != nil && err != io.EOF {
+		if info, statErr := h.source.Stat(); statErr == nil && offset >= info.Size() {
+			err = io.EOF // sources disagree on what reading past the end is
+		}
+	}
+	if err == io.EOF {
+		return n, nil
+	}
+	return n, pathError("read", h.name, err)
+}
+
+// Write writes all of p, or as much as the quota allows before ENOSPC.
+func (h *File) Write(p []byte) (int, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.writeAt(p, &h.offset)
+}
+
+// WriteAt writes at an offset, without moving the file's own.
+func (h *File) WriteAt(p []byte, offset int64) (int, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.writeAt(p, &offset)
+}
+
+// WriteString is Write for a string.
+func (h *File) WriteString(s string) (int, error) { return h.Write([]byte(s)) }
+
+func (h *File) writeAt(p []byte, offset *int64) (n int, err error) {
+	err = h.change("write", func(data *content) error {
+		if h.flag&openflag.Append != 0 {
+			*offset = data.size
+		}
+		if *offset < 0 {
+			return errno.EINVAL
+		}
+		largest := data.size + min(max(0, h.fs.quota-h.fs.used), math.MaxInt64-data.size)
+		if n = int(min(int64(len(p)), max(0, largest-*offset))); n > 0 {
+			if err := h.fs.resize(data, max(data.size, *offset+int64(n))); err != nil {
+				return err
+			}
+			data.writeAt(p[:n], *offset)
+			*offset += int64(n)
+		}
+		if n < len(p) {
+			return errno.ENOSPC
+		}
+		return nil
+	})
+	return n, err
+}
+
+// Truncate sets the size. A hole counts against the quota like any other bytes.
+func (h *File) Truncate(size int64) error {
+	return h.change("truncate", func(data *content) error {
+		if size < 0 {
+			return errno.EINVAL
+		}
+		return h.fs.resize(data, size)
+	})
+}
+
+func (h *File) change(op string, edit func(*content) error) error {
+	return h.fs.locked(op, h.name, func() error {
+		if h.closed.Load() || !writes(h.flag) {
+			return errno.EBADF
+		}
+		h.fs.modify(h.at.node)
+		return edit(h.at.node.data)
+	})
+}
+
+// Seek moves the offset. On a folder it starts the listing again.
+func (h *File) Seek(offset int64, whence int) (int64, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	switch whence {
+	case io.SeekStart:
+	case io.SeekCurrent:
+		offset += h.offset
+	case io.SeekEnd:
+		info, err := h.info()
+		if err != nil {
+			return 0, err
+		}
+		offset += info.Size
+	default:
+		offset = -1
+	}
+	if offset < 0 {
+		return 0, pathError("seek", h.name, errno.EINVAL)
+	}
+	h.offset, h.listed = offset, false
+	return offset, nil
+}
+
+// Info describes the file.
+func (h *File) Info() (Info, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.info()
+}
+
+func (h *File) info() (info Info, err error) {
+	inSource := false
+	err = h.fs.locked("stat", h.name, func() error {
+		if h.closed.Load() {
+			return errno.EBADF
+		}
+		info, inSource = h.at.node.info(), h.source != nil && !h.at.node.owned
+		return nil
+	})
+	if inSource {
+		// The source's file may be growing, as a log does.
+		if now, err := h.source.Stat(); err == nil {
+			info.Size, info.Modified = now.Size(), now.ModTime()
+		}
+	}
+	return info, err
+}
+
+// Stat is Info as an fs.FileInfo.
+func (h *File) Stat() (fs.FileInfo, error) {
+	info, err := h.Info()
+	if err != nil {
+		return nil, err
+	}
+	return fileInfo{path.Base(h.name), info}, nil
+}
+
+// Sync does nothing: the overlay is in memory.
+func (h *File) Sync() error { return nil }
+
+// Close closes the file.
+func (h *File) Close() error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.closed.Swap(true) {
+		return pathError("close", h.name, errno.EBADF)
+	}
+	return h.fs.locked("close", h.name, func() error {
+		n, entries := h.at.node, h.at.parent.dir.entries
+		if n.opens--; n.opens == 0 && !n.owned && n.dir == nil && entries[h.at.name] == n {
+			delete(entries, h.at.name)
+		}
+		h.fs.collect(n)
+		if h.source != nil {
+			return h.source.Close()
+		}
+		return nil
+	})
+}

@@ -1,0 +1,129 @@
+package vfs
+
+import (
+	"fmt"
+	"path"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Globs selects paths, and with a folder all that it holds. A glob matches at
+// any depth, unless it starts with "/": then it is a path in the overlay or
+// from the mount's root. "**" spans folders. "!glob" takes away, and the last
+// match decides. Case and Unicode form are ignored, as some hosts ignore them.
+type Globs []string
+
+type rule struct {
+	glob, last        string // last is the final component, which rules out most names cheaply
+	negated, anchored bool
+}
+
+type ruleSets [][]rule
+
+func compileRules(lists []Globs) (ruleSets, error) {
+	var sets ruleSets
+	for _, list := range lists {
+		var rules []rule
+		for _, text := range list {
+			glob, negated := strings.CutPrefix(text, "!")
+			if glob == "" || !doublestar.ValidatePattern(glob) {
+				return nil, fmt.Errorf("%q is not a valid glob", text)
+			}
+			glob = foldCase(path.Clean(glob))
+			r := rule{glob: glob, last: path.Base(glob), negated: negated, anchored: path.IsAbs(glob)}
+			if strings.ContainsAny(glob, "{[") {
+				r.last = "**" // the last slash may be inside the brackets
+			}
+			if !r.anchored {
+				r.glob = "/**/" + glob
+			}
+			rules = append(rules, r)
+		}
+		sets = append(sets, rules)
+	}
+	return sets, nil
+}
+
+// foldCase maps the spellings that a host may take for one name to the same string.
+func foldCase(name string) string {
+	if !strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return strings.ToLower(name)
+	}
+	return norm.NFC.String(strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return unicode.ToLower(unicode.ToUpper(r))
+	}, name))
+}
+
+func (r rule) mayEndIn(base string) bool {
+	switch {
+	case !strings.ContainsAny(r.last, `*?\`):
+		return base == r.last
+	case r.last[0] == '*' && !strings.ContainsAny(r.last[1:], `*?\`):
+		return strings.HasSuffix(base, r.last[1:])
+	}
+	return doublestar.MatchUnvalidated(r.last, base)
+}
+
+// matches takes a folded path, and that path from the mount's root.
+func (r rule) matches(name, fromRoot, base string) bool {
+	return r.mayEndIn(base) &&
+		(doublestar.MatchUnvalidated(r.glob, name) || r.anchored && doublestar.MatchUnvalidated(r.glob, fromRoot))
+}
+
+// match reports whether the path itself is selected, without regard to its folders.
+func (sets ruleSets) match(name, target string) bool {
+	return sets.decide(name, target, false)
+}
+
+// covers reports whether the path or a folder above it, within the mount, is selected.
+func (sets ruleSets) covers(name, target string) bool {
+	return sets.decide(name, target, true)
+}
+
+func (sets ruleSets) decide(name, target string, inherit bool) bool {
+	if len(sets) == 0 {
+		return false
+	}
+	name, target = foldCase(name), foldCase(target)
+	base := path.Base(name)
+	for _, rules := range sets {
+		selected := false
+		for _, r := range rules {
+			if selected != r.negated {
+				continue
+			}
+			found := r.matches(name, name[len(target):], base)
+			for dir := name; inherit && !found && len(dir) > len(target); dir = path.Dir(dir) {
+				found = r.matches(dir, dir[len(target):], path.Base(dir))
+			}
+			selected = selected != found
+		}
+		if selected {
+			return true
+		}
+	}
+	return false
+}
+
+// leadsTo reports whether a rule selects something below a folder of this name,
+// as .github/workflows does for .github. A link there would supply that content.
+func (sets ruleSets) leadsTo(name string) bool {
+	base := path.Base(foldCase(name))
+	for _, rules := range sets {
+		for _, r := range rules {
+			for part := range strings.SplitSeq(path.Dir(r.glob), "/") {
+				if !r.negated && part != "**" && doublestar.MatchUnvalidated(part, base) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,171 @@
+package vfs
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"time"
+
+	"github.com/leash/leash/internal/errno"
+	"github.com/spf13/afero"
+)
+
+// HostDir is a folder of the host as an afero.Fs, for use as a mount's source.
+//
+// It follows no symbolic link in any component, opens only regular files and
+// folders, and knows each file by its exact name alone, even where the host
+// ignores case. It does not guard against hard links or bind mounts, which
+// the host's own user placed in the folder.
+type HostDir struct {
+	handles
+}
+
+var (
+	_ afero.Fs        = (*HostDir)(nil)
+	_ afero.Symlinker = (*HostDir)(nil)
+)
+
+// OpenHostDir opens a folder of the host. Close it when no mount uses it any more.
+func OpenHostDir(dir string) (*HostDir, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	return &HostDir{handles{root: root, foldsCase: foldsCase(root)}}, nil
+}
+
+// Close closes the folder.
+func (h *HostDir) Close() error {
+	h.dropHandles()
+	return h.root.Close()
+}
+
+// Name returns the folder's path on the host.
+func (h *HostDir) Name() string { return h.root.Name() }
+
+// LstatIfPossible describes an entry.
+func (h *HostDir) LstatIfPossible(name string) (info fs.FileInfo, _ bool, err error) {
+	err = h.in(name, func(dir *folder, base string) error {
+		info, err = h.lstat(dir, base)
+		return err
+	})
+	if err != nil {
+		return nil, true, err
+	}
+	return withPortableMode(info), true, nil
+}
+
+// Stat is LstatIfPossible: no link is followed.
+func (h *HostDir) Stat(name string) (fs.FileInfo, error) {
+	info, _, err := h.LstatIfPossible(name)
+	return info, err
+}
+
+// ReadlinkIfPossible returns the text of a symbolic link, with forward slashes.
+func (h *HostDir) ReadlinkIfPossible(name string) (target string, err error) {
+	err = h.existing(name, func(dir *folder, base string, _ fs.FileInfo) error {
+		target, err = dir.Readlink(base)
+		return err
+	})
+	return filepath.ToSlash(target), err
+}
+
+// Open opens a regular file or a folder for reading.
+func (h *HostDir) Open(name string) (afero.File, error) { return h.OpenFile(name, os.O_RDONLY, 0) }
+
+// Create makes a file that does not exist yet.
+func (h *HostDir) Create(name string) (afero.File, error) {
+	return h.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
+}
+
+// OpenFile opens an existing file for reading, or makes a new one with O_EXCL.
+// Files are replaced by renaming, never written in place.
+func (h *HostDir) OpenFile(name string, flag int, perm fs.FileMode) (afero.File, error) {
+	var file *os.File
+	var err error
+	switch {
+	case flag == os.O_RDONLY:
+		err = h.existing(name, func(dir *folder, base string, info fs.FileInfo) error {
+			file, err = openVerified(dir.Root, base, info)
+			return err
+		})
+	case flag&os.O_CREATE != 0 && flag&os.O_EXCL != 0:
+		err = h.changing(name, func(dir *folder, base string) error {
+			file, err = dir.OpenFile(base, flag, perm)
+			return err
+		})
+	default:
+		err = pathError("open", name, errno.ENOTSUP)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return file, nil
+}
+
+// openVerified opens what info describes, and fails if something else was swapped in since.
+func openVerified(dir *os.Root, base string, info fs.FileInfo) (*os.File, error) {
+	if !info.Mode().IsRegular() && !info.IsDir() {
+		return nil, errno.ENXIO
+	}
+	file, err := dir.OpenFile(base, os.O_RDONLY|nonBlocking, 0)
+	if err != nil {
+		return nil, err
+	}
+	if opened, err := file.Stat(); err != nil || !os.SameFile(info, opened) || opened.Mode().Type() != info.Mode().Type() {
+		return nil, errors.Join(errno.EAGAIN, file.Close())
+	}
+	return file, nil
+}
+
+// Mkdir makes a folder.
+func (h *HostDir) Mkdir(name string, perm fs.FileMode) error {
+	return h.changing(name, func(dir *folder, base string) error { return dir.Mkdir(base, perm) })
+}
+
+// SymlinkIfPossible makes a symbolic link.
+func (h *HostDir) SymlinkIfPossible(target, name string) error {
+	return h.changing(name, func(dir *folder, base string) error { return dir.Symlink(filepath.FromSlash(target), base) })
+}
+
+// Remove removes a file, a link or an empty folder.
+func (h *HostDir) Remove(name string) error {
+	h.dropHandle(path.Clean(name))
+	return h.changing(name, func(dir *folder, base string) error { return dir.Remove(base) })
+}
+
+// Rename renames an entry within its folder.
+func (h *HostDir) Rename(oldName, newName string) error {
+	if path.Dir(oldName) != path.Dir(newName) {
+		return pathError("rename", oldName, errno.EXDEV)
+	}
+	return h.changing(newName, func(dir *folder, base string) error {
+		keepOwner(dir.Root, path.Base(oldName), base)
+		return dir.Rename(path.Base(oldName), base)
+	})
+}
+
+// Chmod sets the permissions of a regular file or a folder.
+func (h *HostDir) Chmod(name string, mode fs.FileMode) error {
+	return h.existing(name, func(dir *folder, base string, info fs.FileInfo) error {
+		return chmodVerified(dir.Root, base, info, mode)
+	})
+}
+
+// MkdirAll is not supported: applying changes makes folders one by one.
+func (h *HostDir) MkdirAll(name string, _ fs.FileMode) error {
+	return pathError("mkdirall", name, errno.ENOTSUP)
+}
+
+// RemoveAll is not supported: applying changes deletes only entries that were seen.
+func (h *HostDir) RemoveAll(name string) error { return pathError("removeall", name, errno.ENOTSUP) }
+
+// Chown is not supported.
+func (h *HostDir) Chown(name string, _, _ int) error { return pathError("chown", name, errno.ENOTSUP) }
+
+// Chtimes is not supported.
+func (h *HostDir) Chtimes(name string, _, _ time.Time) error {
+	return pathError("chtimes", name, errno.ENOTSUP)
+}

@@ -1,0 +1,43 @@
+//go:build unix
+
+package vfs
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"syscall"
+)
+
+// nonBlocking keeps open from hanging on a FIFO that was swapped in for a file.
+const nonBlocking = syscall.O_NONBLOCK | syscall.O_NOCTTY
+
+func withPortableMode(info fs.FileInfo) fs.FileInfo { return info }
+
+// unfitName says why the host cannot hold a name, or returns "".
+func unfitName(string) string { return "" }
+
+func folderLinks(info fs.FileInfo) int {
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		return max(2, int(stat.Nlink))
+	}
+	return 2
+}
+
+// chmodVerified goes through a descriptor, since chmod by name would follow a link swapped in.
+func chmodVerified(dir *os.Root, base string, info fs.FileInfo, mode fs.FileMode) error {
+	file, err := openVerified(dir, base, info)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Chmod(mode), file.Close())
+}
+
+// keepOwner gives a replacement the owner of the file that it replaces, if this user may.
+func keepOwner(dir *os.Root, replacement, original string) {
+	if info, err := dir.Lstat(original); err == nil {
+		if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+			_ = dir.Lchown(replacement, int(stat.Uid), int(stat.Gid))
+		}
+	}
+}

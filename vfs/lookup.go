@@ -1,0 +1,145 @@
+package vfs
+
+import (
+	"errors"
+	"hash/fnv"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/leash/leash/internal/errno"
+)
+
+// maxCachedDirs bounds the memory that a walk over a huge source takes.
+const maxCachedDirs = 20_000
+
+// child finds a name in a folder: in memory, or else in the source.
+func (f *FS) child(dir *node, name string) (*node, error) {
+	d := dir.dir
+	n := d.entries[name]
+	if n != nil && (n.owned || n.dir != nil) {
+		return n, nil
+	}
+	if !d.merged {
+		return nil, nil
+	}
+	path := d.join(name)
+	if !d.mount.shows(path) {
+		return nil, nil
+	}
+	info, err := d.mount.lstat(path)
+	if errors.Is(err, errno.ENOENT) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if n == nil || n.mode.Type() != info.Mode().Type() {
+		n = &node{inode: sourceInode(path, f.forgotAt), links: 1}
+	}
+	n.adopt(info)
+	if info.IsDir() {
+		n.dir, n.links = &directory{parent: dir, path: path, mount: d.mount, merged: true}, folderLinks(info)
+		d.put(strings.Clone(name), n)
+		f.cachedDirs++
+	}
+	return n, nil
+}
+
+func (n *node) adopt(info fs.FileInfo) {
+	n.mode, n.sourceSize = info.Mode()&(fs.ModeType|permBits), info.Size()
+	n.accessed, n.modified, n.changed = info.ModTime(), info.ModTime(), info.ModTime()
+}
+
+// sourceInode is stable while a node is not cached, and tells nothing of the
+// host. A revert changes it, since the old number may have moved with a rename.
+func sourceInode(path string, epoch Version) uint64 {
+	h := fnv.New64a()
+	h.Write([]byte(path))
+	return (h.Sum64()+uint64(epoch))%(1<<48) + 1<<48
+}
+
+// list merges a folder's entries with the source's, in byte order.
+func list(dir *node) ([]Entry, error) {
+	d := dir.dir
+	var entries []Entry
+	if d.merged {
+		found, err := d.mount.list(d.path)
+		if err != nil && !errors.Is(err, errno.ENOENT) {
+			return nil, err
+		}
+		entries = slices.DeleteFunc(found, func(e Entry) bool {
+			n := d.entries[e.Name]
+			return n != nil && (n.owned || n.dir != nil) || !d.mount.shows(d.join(e.Name))
+		})
+	}
+	for name, n := range d.entries {
+		if n.owned || n.dir != nil {
+			entries = append(entries, Entry{name, n.mode.Type()})
+		}
+	}
+	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+	return entries, nil
+}
+
+// Entries lists a folder in byte order, without describing each file.
+func (f *FS) Entries(name string) (entries []Entry, err error) {
+	err = f.locked("readdir", name, func() error {
+		at, err := f.existing(name, true)
+		switch {
+		case err != nil:
+			return err
+		case at.node.dir == nil:
+			return errno.ENOTDIR
+		case at.node.mode&mayRead == 0:
+			return errno.EACCES
+		}
+		entries, err = list(at.node)
+		return err
+	})
+	return entries, err
+}
+
+// Refresh forgets what is cached of the sources' folders, so that changes made
+// to them from outside show, and closes the handles held on them.
+func (f *FS) Refresh() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.refresh()
+}
+
+func (f *FS) refresh() {
+	f.dropCache()
+	for _, m := range f.mounts {
+		if host, ok := m.Source.(*HostDir); ok {
+			host.dropHandles()
+		}
+	}
+}
+
+func (f *FS) dropCache() {
+	if f.cachedDirs > 0 {
+		f.cachedDirs = 0
+		f.prune(f.root)
+	}
+}
+
+// prune drops the cached folders below dir that hold nothing of the overlay's.
+func (f *FS) prune(dir *node) {
+	for name, n := range dir.dir.entries {
+		if n.dir == nil {
+			continue
+		}
+		f.prune(n)
+		if n.owned || n.isMountPoint() {
+			continue
+		}
+		if n.opens == 0 && len(n.dir.entries) == 0 {
+			delete(dir.dir.entries, name)
+			continue
+		}
+		// It stays, so the next refresh has to look at it again.
+		f.cachedDirs = 1
+		info, err := n.dir.mount.lstat(n.dir.path)
+		n.dir.merged = dir.dir.merged && err == nil && info.IsDir()
+	}
+}

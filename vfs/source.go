@@ -1,0 +1,109 @@
+package vfs
+
+import (
+	"errors"
+	"io/fs"
+	"strings"
+
+	"github.com/leash/leash/internal/errno"
+	"github.com/spf13/afero"
+)
+
+// This file reads a mount's source. It takes the overlay's paths and returns bare errnos.
+
+func isRooted(source afero.Fs) bool {
+	if _, isHost := source.(*HostDir); isHost {
+		return false
+	}
+	_, err := source.Stat("/")
+	return err == nil
+}
+
+// relative returns a path of the overlay as it is from the mount's target.
+func (m *mount) relative(name string) string {
+	if name == m.Target {
+		return "."
+	}
+	return name[len(m.Target)+1:]
+}
+
+// sourceName spells a path as the source does. afero.MemMapFs keeps "a" and
+// "/a" apart, and its users write either, so there the one that exists wins.
+func (m *mount) sourceName(name string) string {
+	relative := m.relative(name)
+	if !m.rooted {
+		return relative
+	}
+	absolute := "/" + strings.TrimPrefix(name[len(m.Target):], "/")
+	if _, isOS := m.Source.(*afero.OsFs); !isOS {
+		if _, err := m.Source.Stat(absolute); err != nil {
+			if _, err := m.Source.Stat(relative); err == nil {
+				return relative
+			}
+		}
+	}
+	return absolute
+}
+
+func sourceError(err error) error {
+	if err == nil {
+		return nil
+	}
+	if e := errno.Of(err); e != errno.ENOTDIR {
+		return e
+	}
+	return errno.ENOENT
+}
+
+func (m *mount) lstat(name string) (info fs.FileInfo, err error) {
+	switch source := m.Source.(type) {
+	case afero.Lstater:
+		info, _, err = source.LstatIfPossible(m.sourceName(name))
+	case afero.FromIOFS:
+		info, err = fs.Lstat(source.FS, m.sourceName(name))
+	default:
+		info, err = source.Stat(m.sourceName(name))
+	}
+	return info, sourceError(err)
+}
+
+func (m *mount) readlink(name string) (target string, err error) {
+	switch source := m.Source.(type) {
+	case afero.LinkReader:
+		target, err = source.ReadlinkIfPossible(m.sourceName(name))
+	case afero.FromIOFS:
+		target, err = fs.ReadLink(source.FS, m.sourceName(name))
+	}
+	if err == nil && target == "" {
+		err = errno.EINVAL
+	}
+	return target, sourceError(err)
+}
+
+func (m *mount) open(name string) (afero.File, error) {
+	file, err := m.Source.Open(m.sourceName(name))
+	return file, sourceError(err)
+}
+
+func (m *mount) list(name string) ([]Entry, error) {
+	folder, err := m.open(name)
+	if err != nil {
+		return nil, err
+	}
+	var entries []Entry
+	// ReadDir knows the types without a system call for each file.
+	if fast, ok := folder.(fs.ReadDirFile); ok {
+		var found []fs.DirEntry
+		found, err = fast.ReadDir(-1)
+		for _, e := range found {
+			entries = append(entries, Entry{e.Name(), e.Type()})
+		}
+	} else {
+		var found []fs.FileInfo
+		found, err = folder.Readdir(-1)
+		for _, info := range found {
+			entries = append(entries, Entry{info.Name(), info.Mode().Type()})
+		}
+	}
+	return entries, sourceError(errors.Join(err, folder.Close()))
+}
