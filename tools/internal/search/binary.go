@@ -1,0 +1,63 @@
+package search
+
+import (
+	"bytes"
+	"io"
+	"unsafe"
+
+	"github.com/leash/leash/tools/internal/lines"
+)
+
+// Sniffer watches a stream for the signs of binary data.
+type Sniffer struct {
+	source     io.Reader
+	read       int64
+	stopAtNUL  bool
+	FirstNUL   int64 // its offset, or -1
+	BeyondText bool  // some byte so far is NUL or not ASCII
+}
+
+// Reset starts on a source. With stopAtNUL, the read that brings the first NUL
+// is dropped and the stream ends. Otherwise NULs become newlines, which keeps
+// the lines of a binary file short.
+func (s *Sniffer) Reset(source io.Reader, stopAtNUL bool) {
+	*s = Sniffer{source: source, stopAtNUL: stopAtNUL, FirstNUL: -1}
+}
+
+func (s *Sniffer) Read(p []byte) (int, error) {
+	n, err := s.source.Read(p)
+	p = p[:n]
+	s.read += int64(n)
+	if isPlainASCII(p) {
+		return n, err
+	}
+	s.BeyondText = true
+	first := lines.Index(p, 0)
+	if first < 0 {
+		return n, err
+	}
+	if s.FirstNUL < 0 {
+		s.FirstNUL = s.read - int64(n-first)
+	}
+	if s.stopAtNUL {
+		return 0, io.EOF
+	}
+	for i, b := range p {
+		if b == 0 {
+			p[i] = '\n'
+		}
+	}
+	return n, err
+}
+
+// isPlainASCII reports whether every byte is from 1 to 127.
+func isPlainASCII(p []byte) bool {
+	const lowBits, highBits = 0x0101010101010101, 0x8080808080808080
+	for ; len(p) >= 32; p = p[32:] {
+		w := (*[4]uint64)(unsafe.Pointer(&p[0]))
+		if (w[0]|(w[0]-lowBits)|w[1]|(w[1]-lowBits)|w[2]|(w[2]-lowBits)|w[3]|(w[3]-lowBits))&highBits != 0 {
+			return false
+		}
+	}
+	return !bytes.ContainsFunc(p, func(r rune) bool { return r == 0 || r > 127 })
+}
