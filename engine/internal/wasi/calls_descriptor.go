@@ -1,0 +1,199 @@
+package wasi
+
+import (
+	"io/fs"
+
+	"github.com/leash/leash/internal/errno"
+	"github.com/leash/leash/vfs"
+)
+
+const (
+	appendFlag = 1
+
+	rightRead, rightSeek, rightTell, rightWrite = 1 << 1, 1 << 2, 1 << 5, 1 << 6
+	allRights                                   = 1<<28 - 1
+)
+
+// fdCheck serves the calls that have nothing to do in memory.
+func (g *guest) fdCheck(a []uint64) error {
+	_, err := g.descriptor(a[0])
+	return err
+}
+
+func (g *guest) fdClose(a []uint64) error {
+	d, err := g.descriptor(a[0])
+	if err == nil {
+		d.file.Release()
+		g.files[a[0]] = nil
+	}
+	return err
+}
+
+func (g *guest) fdRenumber(a []uint64) error {
+	d, err := g.descriptor(a[0])
+	if err != nil || a[0] == a[1] {
+		return err
+	}
+	if err = g.fdClose(a[1:]); err == nil {
+		g.files[a[0]], g.files[a[1]] = nil, d
+	}
+	return err
+}
+
+func (g *guest) describe(fd uint64) (vfs.Info, error) {
+	d, err := g.descriptor(fd)
+	switch {
+	case err != nil:
+		return vfs.Info{}, err
+	case d.file == nil:
+		return g.process.Stat("/")
+	}
+	return d.file.Stat()
+}
+
+// fileType has no number for a pipe, which WASI calls unknown.
+func fileType(mode fs.FileMode) byte {
+	switch {
+	case mode.IsDir():
+		return 3
+	case mode.IsRegular():
+		return 4
+	case mode&fs.ModeSymlink != 0:
+		return 7
+	case mode&fs.ModeDevice != 0:
+		return 2
+	}
+	return 0
+}
+
+func (g *guest) fdFdstatGet(a []uint64) error {
+	info, err := g.describe(a[0])
+	if err != nil {
+		return err
+	}
+	d, out, rights := g.files[a[0]], g.bytes(a[1], 24), uint64(allRights)
+	clear(out)
+	if out[0] = fileType(info.Mode); d.appends {
+		out[2] = appendFlag
+	}
+	if d.file != nil && !d.file.Readable() {
+		rights &^= rightRead
+	}
+	if d.file != nil && !d.file.Writable() {
+		rights &^= rightWrite
+	}
+	if info.Mode&fs.ModeNamedPipe != 0 {
+		rights &^= rightSeek | rightTell
+	}
+	le.PutUint64(out[8:], rights)
+	le.PutUint64(out[16:], allRights)
+	return nil
+}
+
+// fdFdstatSetFlags accepts only the flags that already hold. Every descriptor blocks.
+func (g *guest) fdFdstatSetFlags(a []uint64) error {
+	d, err := g.descriptor(a[0])
+	if err == nil && (a[1]&^appendFlag != 0 || d.appends != (a[1] == appendFlag)) {
+		return errno.ENOTSUP
+	}
+	return err
+}
+
+func (g *guest) fdFilestatGet(a []uint64) error {
+	info, err := g.describe(a[0])
+	if err == nil {
+		g.putFilestat(a[1], info)
+	}
+	return err
+}
+
+func (g *guest) putFilestat(address uint64, info vfs.Info) {
+	g.putWords(address, 1, info.Inode, uint64(fileType(info.Mode)), uint64(info.Links), uint64(info.Size),
+		uint64(info.Accessed.UnixNano()), uint64(info.Modified.UnixNano()), uint64(info.Changed.UnixNano()))
+}
+
+func (g *guest) putWords(address uint64, words ...uint64) {
+	for i, word := range words {
+		g.put64(address+8*uint64(i), word)
+	}
+}
+
+func (g *guest) fdFilestatSetTimes(a []uint64) error {
+	opened, err := g.describe(a[0])
+	if err != nil {
+		return err
+	}
+	name := g.files[a[0]].path
+	if named, err := g.process.Stat(name); err != nil || named.Inode != opened.Inode {
+		return errno.ENOTSUP // times are set by name, and the file no longer has that one
+	}
+	return g.setTimes(name, true, a[1], a[2], a[3])
+}
+
+func (g *guest) fdPrestatGet(a []uint64) error {
+	if d, err := g.descriptor(a[0]); err != nil || d.file != nil {
+		return errno.EBADF
+	}
+	g.put64(a[1], uint64(len("/"))<<32)
+	return nil
+}
+
+func (g *guest) fdPrestatDirName(a []uint64) error {
+	if d, err := g.descriptor(a[0]); err != nil || d.file != nil {
+		return errno.EBADF
+	}
+	if copy(g.bytes(a[1], a[2]), "/") == 0 {
+		return errno.ENAMETOOLONG
+	}
+	return nil
+}
+
+func (g *guest) fdReaddir(a []uint64) error {
+	const headerSize, dotEntries = 24, 2
+	d, err := g.descriptor(a[0])
+	if err != nil {
+		return err
+	}
+	out, cookie := g.bytes(a[1], a[2]), a[3]
+	if d.listing == nil || cookie == 0 {
+		entries, err := g.list(d)
+		if err != nil {
+			return err
+		}
+		d.listing = append(append(make([]vfs.Entry, 0, dotEntries+len(entries)),
+			vfs.Entry{Name: ".", Type: fs.ModeDir}, vfs.Entry{Name: "..", Type: fs.ModeDir}), entries...)
+	}
+	used := 0
+	for ; cookie < uint64(len(d.listing)) && used < len(out); cookie++ {
+		entry := d.listing[cookie]
+		var header [headerSize]byte
+		le.PutUint64(header[:], cookie+1)
+		// The inode is left 0, for unknown: wasi-libc then looks it up, which a listing would have to as well.
+		if !g.module.usesLibc {
+			le.PutUint64(header[8:], cookie+1) // Go skips entries whose inode is 0, and never shows it
+		}
+		le.PutUint32(header[16:], uint32(len(entry.Name)))
+		header[20] = fileType(entry.Type)
+		used += copy(out[used:], header[:])
+		used += copy(out[used:], entry.Name)
+	}
+	g.put32(a[4], uint32(used))
+	return nil
+}
+
+func (g *guest) list(d *descriptor) ([]vfs.Entry, error) {
+	// Nobody pays for listings, so a guest keeps only one that is large.
+	const largeListing = 1000
+	for _, other := range g.files {
+		if other != nil && len(other.listing) > largeListing {
+			other.listing = nil
+		}
+	}
+	switch {
+	case d.file == nil:
+		return g.process.ReadDir("/")
+	case d.file.Disk() == nil:
+		return nil, errno.ENOTDIR
+	}
+	return d.file.Disk().Entries()
+}

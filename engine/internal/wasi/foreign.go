@@ -1,0 +1,55 @@
+package wasi
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/leash/leash/wasmbin/meter"
+)
+
+// Foreign adds a user's WASI preview 1 command. [Module.Load] checks it.
+func (h *Host) Foreign(binary []byte) (*Module, error) {
+	metered, err := meter.Rewrite(binary, false)
+	if err != nil {
+		return nil, err
+	}
+	hash := fmt.Sprintf("%x", sha256.Sum256(metered))
+	return h.add(&Module{
+		name: "user-" + hash[:8], hash: hash,
+		binary:   func() ([]byte, error) { return metered, nil },
+		usesLibc: !bytes.Contains(binary, []byte("go:buildid")) && !bytes.Contains(binary, []byte("runtime.goexit")),
+	}), nil
+}
+
+// checkCommand finds what would otherwise fail only when the command is run.
+func (m *Module) checkCommand() error {
+	for _, imported := range m.compiled.ImportedFunctions() {
+		module, name, _ := imported.Import()
+		if module != wasiModule && module != meter.HostModule {
+			return fmt.Errorf("it imports %q from %q; only %s is offered", name, module, wasiModule)
+		}
+		offered := m.runtime.Module(module).ExportedFunctionDefinitions()[name]
+		if offered == nil || !slices.Equal(offered.ParamTypes(), imported.ParamTypes()) ||
+			!slices.Equal(offered.ResultTypes(), imported.ResultTypes()) {
+			return fmt.Errorf("it imports %q, which %s does not have in that form", name, module)
+		}
+	}
+	if start := m.compiled.ExportedFunctions()["_start"]; start == nil || len(start.ParamTypes()) > 0 {
+		return errors.New("it exports no _start function, so it is not a WASI command")
+	}
+	return nil
+}
+
+// runOnce runs a user's module in an instance of its own.
+func (m *Module) runOnce(g *guest) (int, error) {
+	in, err := m.instantiate(g, true)
+	if err != nil {
+		return g.outcome(nil, err)
+	}
+	defer in.close()
+	_, err = in.module.ExportedFunction("_start").Call(g.context())
+	return g.outcome(nil, err)
+}

@@ -1,0 +1,147 @@
+// Package wasi runs WebAssembly commands as processes: it compiles modules,
+// pools their instances, and answers their system calls from package proc.
+//
+// It replaces wazero's own WASI host, which has no EPIPE or ENOSPC and cannot
+// interrupt a blocked call. Nothing that a module passes in is trusted.
+package wasi
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/leash/leash/engine/internal/proc"
+	"github.com/leash/leash/wasmbin"
+	"github.com/tetratelabs/wazero"
+)
+
+// statusCrashed is what a shell reports after SIGABRT.
+const statusCrashed = 134
+
+// Host holds what an engine's modules share.
+type Host struct {
+	// CacheDir keeps compiled code between runs. With "" every run compiles.
+	CacheDir string
+	// MaxMemory is told to built-in commands, which pace their garbage collector by it.
+	MaxMemory int64
+	// Compiling, if set, is called before a module that is not in the cache is compiled.
+	Compiling func(module string)
+	// Waiting, if set, is called when a process has to wait for a module, and its result afterwards.
+	Waiting func(p *proc.Process) (done func())
+
+	modules []*Module
+	loading sync.WaitGroup
+}
+
+// Module is a program that is compiled on first use.
+type Module struct {
+	host     *Host
+	name     string
+	hash     string
+	binary   func() ([]byte, error)
+	builtIn  bool
+	usesLibc bool
+
+	start    sync.Once
+	loaded   chan struct{}
+	err      error
+	runtime  wazero.Runtime
+	cache    wazero.CompilationCache
+	compiled wazero.CompiledModule
+	pool     pool
+}
+
+// BuiltIn adds one of leash's own modules.
+func (h *Host) BuiltIn(source wasmbin.Module) *Module {
+	return h.add(&Module{name: source.Name, hash: source.SHA256, binary: source.Binary, builtIn: true})
+}
+
+func (h *Host) add(m *Module) *Module {
+	m.host, m.loaded = h, make(chan struct{})
+	h.modules = append(h.modules, m)
+	return m
+}
+
+// Preload starts compiling the module in the background.
+func (m *Module) Preload() {
+	m.start.Do(func() {
+		m.host.loading.Go(func() {
+			defer close(m.loaded)
+			m.err = m.load()
+		})
+	})
+}
+
+// Load compiles the module and reports what is wrong with it.
+func (m *Module) Load() error {
+	m.Preload()
+	<-m.loaded
+	return m.err
+}
+
+func (m *Module) await(p *proc.Process) error {
+	select {
+	case <-m.loaded:
+		return m.err
+	default:
+	}
+	m.Preload()
+	if m.host.Waiting != nil {
+		defer m.host.Waiting(p)()
+	}
+	select {
+	case <-m.loaded:
+		return m.err
+	case <-p.Context().Done():
+		return p.Err()
+	}
+}
+
+// Run runs a command of the module as p and returns its status. A built-in
+// module picks the command by the base name of Args[0].
+func (m *Module) Run(p *proc.Process, cmd proc.Command) int {
+	status, err := 0, m.await(p)
+	if err == nil {
+		g := newGuest(m, p, cmd)
+		defer g.close()
+		if m.builtIn {
+			status, err = m.runPooled(g)
+		} else {
+			status, err = m.runOnce(g)
+		}
+	}
+	if err == nil || p.Err() != nil {
+		return status
+	}
+	reason, _, _ := strings.Cut(err.Error(), "\n") // wazero appends a stack trace
+	if _, isLimit := errors.AsType[*proc.LimitError](err); isLimit {
+		p.Warn(fmt.Sprintf("%s: %s", cmd.Args[0], reason))
+		return proc.StatusLimit
+	}
+	p.Warn(fmt.Sprintf("%s: crashed: %s", cmd.Args[0], reason))
+	return statusCrashed
+}
+
+// Close frees all modules. No command may be running.
+func (h *Host) Close() error {
+	h.loading.Wait()
+	var err error
+	for _, m := range h.modules {
+		m.pool.drain()
+		err = errors.Join(err, m.closeRuntime())
+	}
+	return err
+}
+
+func (m *Module) closeRuntime() (err error) {
+	if m.runtime != nil {
+		err = m.runtime.Close(context.Background())
+	}
+	if m.cache != nil {
+		err = errors.Join(err, m.cache.Close(context.Background()))
+	}
+	m.runtime, m.cache = nil, nil
+	return err
+}

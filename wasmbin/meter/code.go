@@ -1,0 +1,127 @@
+package meter
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/leash/leash/wasmbin/internal/wasm"
+)
+
+const (
+	// bytesPerTickShift prices copying against a turn of a loop.
+	bytesPerTickShift = 5
+	// cheapCopy is the largest constant length that is not charged.
+	cheapCopy = 1024
+	// bodyBytesPerTick makes a tick in a large function cost more, since more code may run until the next.
+	bodyBytesPerTick = 1024
+)
+
+func (w *rewriter) code() error {
+	next := 0
+	_, err := w.Rewrite(wasm.CodeSection, func(r *wasm.Reader, out []byte) []byte {
+		if next == len(w.functionTypes) {
+			r.Fail(errors.New("it has more bodies than functions"))
+			return out
+		}
+		body := &wasm.Reader{Rest: r.Sized()}
+		out = wasm.AppendSized(out, w.body(body, w.parameters[w.functionTypes[next]]))
+		if next++; body.Err != nil {
+			r.Fail(body.Err)
+		}
+		return out
+	})
+	return err
+}
+
+func isCall(in wasm.Instruction) bool { return in.Op == wasm.Call || in.Op == wasm.CallIndirect }
+
+func (w *rewriter) body(r *wasm.Reader, parameters uint32) []byte {
+	start := r.Rest
+	locals := r.Locals() + uint64(parameters)
+	if locals > maxLocals {
+		r.Fail(fmt.Errorf("a function has more than %d locals", maxLocals))
+	}
+	declarations := &wasm.Reader{Rest: r.Since(start)}
+	var code []wasm.Instruction
+	for r.More() {
+		code = append(code, r.Instruction())
+	}
+	cost := int32(1)
+	var out []byte
+	depthLocal := uint32(locals)
+	if w.trusted {
+		out = slices.Clone(declarations.Rest)
+	} else {
+		cost += int32(len(start) / bodyBytesPerTick)
+		out = wasm.AppendUint(nil, declarations.Count()+1)
+		out = append(append(out, declarations.Rest...), 1, wasm.I32)
+		// The compiler may give every value in a function its own slot on the stack.
+		out = w.enterFrame(out, depthLocal, int32(64+16*locals+uint64(len(code))))
+	}
+	// One of our own functions that calls nothing ends soon, or ticks in a loop.
+	if !w.trusted || slices.ContainsFunc(code, isCall) {
+		out = w.tick(out, cost)
+	}
+	for i, in := range code {
+		w.forbidOwnState(r, in, depthLocal)
+		switch {
+		case isCall(in) && !w.trusted:
+			out = wasm.Indexed(wasm.Indexed(out, wasm.LocalGet, depthLocal), wasm.GlobalSet, w.stackUsed)
+		case in.IsBulk() && (i == 0 || code[i-1].Op != wasm.I32Const || uint64(code[i-1].Arg) > cheapCopy):
+			out = w.chargeLength(out)
+		}
+		if in.Op == wasm.Call || in.Op == wasm.RefFunc {
+			out = wasm.Indexed(out, in.Op, w.function(r, uint32(in.Arg)))
+		} else {
+			out = append(out, in.Raw...)
+		}
+		if in.Op == wasm.Loop {
+			out = w.tick(out, cost)
+		}
+	}
+	return out
+}
+
+// forbidOwnState fails code that names a global or a local that only the rewritten module has.
+// Such a module is invalid as given, but would be valid afterwards and could refuel itself.
+func (w *rewriter) forbidOwnState(r *wasm.Reader, in wasm.Instruction, depthLocal uint32) {
+	switch in.Op {
+	case wasm.GlobalGet, wasm.GlobalSet:
+		if in.Arg >= int64(w.fuel) {
+			r.Fail(fmt.Errorf("global %d does not exist", in.Arg))
+		}
+	case wasm.LocalGet, wasm.LocalSet, wasm.LocalTee:
+		if in.Arg >= int64(depthLocal) {
+			r.Fail(fmt.Errorf("local %d does not exist", in.Arg))
+		}
+	}
+}
+
+func (w *rewriter) tick(out []byte, cost int32) []byte {
+	return w.spend(wasm.Const(wasm.Indexed(out, wasm.GlobalGet, w.fuel), cost))
+}
+
+// spend takes the fuel and a price from the operand stack, and refuels if too little is left.
+func (w *rewriter) spend(out []byte) []byte {
+	out = wasm.Indexed(append(out, wasm.I32Sub), wasm.GlobalSet, w.fuel)
+	out = append(wasm.Const(wasm.Indexed(out, wasm.GlobalGet, w.fuel), 0), wasm.I32LtS, wasm.If, wasm.Void)
+	out = wasm.Indexed(wasm.Indexed(out, wasm.Call, w.imported), wasm.GlobalSet, w.fuel)
+	return append(out, wasm.End)
+}
+
+// chargeLength spends fuel for the length on top of the operand stack, and leaves it there.
+func (w *rewriter) chargeLength(out []byte) []byte {
+	out = wasm.Indexed(wasm.Indexed(out, wasm.GlobalSet, w.scratch), wasm.GlobalGet, w.fuel)
+	out = append(wasm.Const(wasm.Indexed(out, wasm.GlobalGet, w.scratch), bytesPerTickShift), wasm.I32ShrU)
+	return wasm.Indexed(w.spend(out), wasm.GlobalGet, w.scratch)
+}
+
+// enterFrame keeps the stack's depth in a local. Storing that before each call leaves nothing to undo on return.
+func (w *rewriter) enterFrame(out []byte, depthLocal uint32, size int32) []byte {
+	out = append(wasm.Const(wasm.Indexed(out, wasm.GlobalGet, w.stackUsed), size), wasm.I32Add)
+	out = wasm.Indexed(wasm.Indexed(out, wasm.LocalTee, depthLocal), wasm.GlobalGet, w.stackAllowed)
+	out = wasm.Indexed(append(out, wasm.I32GtU, wasm.If, wasm.Void), wasm.LocalGet, depthLocal)
+	out = wasm.Indexed(wasm.Indexed(out, wasm.Call, w.imported+1), wasm.GlobalSet, w.stackAllowed)
+	return append(out, wasm.End)
+}
