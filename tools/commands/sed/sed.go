@@ -34,7 +34,7 @@ func Main(c *cli.Call) {
 		c.FailStatus = err.status
 		c.Fatalf("%s", err.text)
 	}
-	s.quiet = s.quiet || strings.HasPrefix(pieces[0].text+"\n", "#n\n")
+	s.quiet = s.quiet || strings.HasPrefix(pieces[0].text, "#n")
 	c.FailStatus = statusIOError
 	if len(names) == 0 {
 		if s.inPlace {
