@@ -139,7 +139,7 @@ func (f *FS) prune(dir *node) {
 		}
 		// It stays, so the next refresh has to look at it again.
 		f.cachedDirs = 1
-		info, err := n.dir.mount.lstat(n.dir.path)
-		n.dir.merged = dir.dir.merged && err == nil && info.IsDir()
+		found, err := sourceView{n.dir.mount, map[string]bool{}}.stamp(n.dir.path)
+		n.dir.merged = err == nil && found.mode.IsDir()
 	}
 }

@@ -19,6 +19,16 @@ func Perm(bits uint32) fs.FileMode {
 	return mode
 }
 
+// Type returns the file type in bits.
+func Type(bits uint32) fs.FileMode {
+	for _, kind := range [...]fs.FileMode{0, fs.ModeDir, fs.ModeSymlink, fs.ModeDevice} {
+		if Of(kind) == bits&0o170000 {
+			return kind
+		}
+	}
+	return fs.ModeNamedPipe
+}
+
 // Of returns a mode's permission and type bits.
 func Of(mode fs.FileMode) uint32 {
 	bits := uint32(mode.Perm())

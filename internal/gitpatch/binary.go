@@ -1,0 +1,36 @@
+package gitpatch
+
+import (
+	"bytes"
+	"compress/zlib"
+	"encoding/binary"
+	"fmt"
+	"slices"
+)
+
+const (
+	letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+	base85  = "0123456789" + letters + "!#$%&()*+-;<=>?@^_`{|}~"
+)
+
+// appendLiteral appends data deflated, in lines of base 85 that start with a letter for their length.
+func appendLiteral(out, data []byte) []byte {
+	var packed bytes.Buffer
+	deflater := zlib.NewWriter(&packed)
+	_, _ = deflater.Write(data) // writing to memory cannot fail
+	_ = deflater.Close()
+	out = fmt.Appendf(out, "literal %d\n", len(data))
+	for line := range slices.Chunk(packed.Bytes(), len(letters)) {
+		out = append(out, letters[len(line)-1])
+		for group := range slices.Chunk(line, 4) {
+			var padded [4]byte
+			copy(padded[:], group)
+			value := binary.BigEndian.Uint32(padded[:])
+			for unit := uint32(85 * 85 * 85 * 85); unit > 0; unit /= 85 {
+				out = append(out, base85[value/unit%85])
+			}
+		}
+		out = append(out, '\n')
+	}
+	return append(out, '\n')
+}
