@@ -8,7 +8,10 @@
 // A Regexp keeps its scratch memory, so it is not safe for concurrent use.
 package regex
 
-import "errors"
+import (
+	"errors"
+	"slices"
+)
 
 // Syntax is a dialect. The POSIX ones prefer the longest of the leftmost
 // matches; Perl and Rust prefer the first in the pattern's order.
@@ -137,6 +140,11 @@ func (re *Regexp) GroupIndex(name string) int { return re.names[name] }
 
 // Warnings returns what a Lenient pattern got away with.
 func (re *Regexp) Warnings() []string { return re.warnings }
+
+// SpansLines reports whether a match might hold a line end.
+func (re *Regexp) SpansLines() bool {
+	return slices.ContainsFunc(re.alphabet.sets, func(set *charSet) bool { return set.narrow[re.opt.lineEnd()] })
+}
 
 // Match reports whether text contains a match.
 func (re *Regexp) Match(text []byte) (bool, error) {

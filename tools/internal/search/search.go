@@ -3,6 +3,7 @@ package search
 
 import (
 	"io"
+	"math"
 
 	"github.com/leash/leash/tools/internal/lines"
 )
@@ -34,6 +35,7 @@ type Searcher struct {
 	Invert        bool
 	Numbered      bool
 	Whole         bool  // give Find all of the stream as one block
+	Everything    bool  // every line that is not selected is context
 	Before, After int   // lines of context
 	Limit         int64 // of selected lines; negative for none
 
@@ -72,6 +74,9 @@ func (s *Searcher) Search(source io.Reader) (Result, error) {
 	}
 	s.reader.Reset(source)
 	s.progress, s.held = progress{emittedUpTo: -1}, s.held[:0]
+	if s.Everything {
+		s.After, s.owed = math.MaxInt, math.MaxInt
+	}
 	for s.Whole && s.reader.Fill() {
 	}
 	var err error

@@ -1,0 +1,104 @@
+package rg
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/leash/leash/tools/internal/cli"
+)
+
+type verdict uint8
+
+const (
+	undecided verdict = iota
+	skipped
+	kept
+)
+
+// rule is a line of an ignore file, a -g or a glob of a file type.
+type rule struct {
+	glob     string
+	verdict  verdict
+	anchored bool // it matches the path from its own directory, not just the name
+	dirsOnly bool
+	fold     bool
+	suffix   string // what a name must end with, to spare most a full match
+}
+
+// ruleSet is a list of rules, of which the last that matches decides.
+type ruleSet struct {
+	rules     []rule
+	keepsSome bool
+}
+
+// add reads a rule in the syntax of .gitignore, and reports whether it is valid.
+func (s *ruleSet) add(glob string, keep, fold bool) bool {
+	r := rule{verdict: skipped, fold: fold}
+	if keep {
+		r.verdict, s.keepsSome = kept, true
+	}
+	if fold {
+		glob = strings.ToLower(glob)
+	}
+	glob, r.dirsOnly = strings.CutSuffix(glob, "/")
+	r.anchored, r.glob = strings.Contains(glob, "/"), strings.TrimPrefix(glob, "/")
+	r.suffix = r.glob[strings.LastIndexAny(r.glob, `*?]}\/`)+1:]
+	if strings.HasSuffix(r.glob, "/**") {
+		r.glob += "/*" // what is inside, and not the directory itself
+	}
+	valid := doublestar.ValidatePattern(r.glob)
+	if valid {
+		s.rules = append(s.rules, r)
+	}
+	return valid
+}
+
+func (s *ruleSet) mustAdd(c *cli.Call, glob string, keep, fold bool) {
+	if !s.add(glob, keep, fold) {
+		c.Fatalf("error parsing glob '%s': unclosed character class or alternation", glob)
+	}
+}
+
+// addFile reads an ignore file. As in git, a line that is no valid glob matches nothing.
+func (s *ruleSet) addFile(text string, fold bool) {
+	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+		if line = strings.TrimRight(line, "\r\n"); !strings.HasSuffix(line, `\ `) {
+			line = strings.TrimRight(line, " \t")
+		}
+		if glob, keep := strings.CutPrefix(line, "!"); glob != "" && line[0] != '#' {
+			s.add(glob, keep, fold)
+		}
+	}
+}
+
+// judge decides on a path that is relative to the rules' directory.
+func (s *ruleSet) judge(path string, isDir bool) verdict {
+	if len(s.rules) == 0 {
+		return undecided
+	}
+	name := path[strings.LastIndexByte(path, '/')+1:]
+	for _, r := range slices.Backward(s.rules) {
+		subject := name
+		if r.anchored {
+			subject = path
+		}
+		if r.fold {
+			subject = strings.ToLower(subject)
+		}
+		if (isDir || !r.dirsOnly) && strings.HasSuffix(subject, r.suffix) && doublestar.MatchUnvalidated(r.glob, subject) {
+			return r.verdict
+		}
+	}
+	return undecided
+}
+
+// filter is judge for -g and -t, where asking for some files skips the rest.
+func (s *ruleSet) filter(path string, isDir bool) verdict {
+	v := s.judge(path, isDir)
+	if v == undecided && s.keepsSome && !isDir {
+		return skipped
+	}
+	return v
+}
