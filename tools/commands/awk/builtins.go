@@ -60,6 +60,10 @@ func (c *compiler) stringFunction(e *syntax.Expr) code {
 		start, count := c.num(e.Args[1]), c.num(argumentOr(e, 2, constant(math.Inf(1))))
 		return code{str: func() string { return in.substring(subject(), toInt(start()), toInt(count())) }}
 	case "index":
+		if e.Args[1].Kind == syntax.Regexp {
+			in.at = &e.Pos
+			in.fatalf("index: regexp constant as second argument is not allowed")
+		}
 		part := c.str(e.Args[1])
 		return code{num: func() float64 { return in.index(subject(), part()) }}
 	case "tolower":

@@ -19,6 +19,7 @@ type matcher struct {
 	call       *cli.Call
 	eol        byte
 	spansLines bool
+	limited    bool // -m counts matches, so those on adjoining lines stay apart
 	spans      []span
 }
 
@@ -45,7 +46,7 @@ func newMatcher(c *cli.Call, s *settings) *matcher {
 	if err != nil {
 		c.Fatalf("regex parse error:\n    %s\nerror: %v", all, err)
 	}
-	m := &matcher{Regexp: re, call: c, eol: '\n', spansLines: !opt.Lines}
+	m := &matcher{Regexp: re, call: c, eol: '\n', spansLines: !opt.Lines, limited: s.limit > 0}
 	if opt.NulLines {
 		m.eol = 0
 	}
@@ -87,7 +88,7 @@ func (m *matcher) findLines(text []byte, from int) (start, end int, err error) {
 		}
 		if start < 0 {
 			start, end = lines.LastIndex(text[:match.start], m.eol)+1, -1
-		} else if match.start > end+1 && lines.Index(text[end+1:match.start], m.eol) >= 0 {
+		} else if match.start > end && (m.limited || lines.Index(text[end+1:match.start], m.eol) >= 0) {
 			break
 		}
 		if last := max(match.start, match.end-1); last > end {

@@ -146,8 +146,10 @@ func (r *runner) printRows(rest row) {
 		if n := lines.Index(rest.text, r.matcher.eol); n >= 0 && r.matcher.spansLines {
 			one.text = rest.text[:n+1]
 		}
-		r.printHead(&one)
-		r.printText(&one, base)
+		if blank := len(one.text) == 0 || one.text[0] == r.matcher.eol; !blank || !r.matcher.spansLines || !r.onlyMatching || len(one.matches) == 0 {
+			r.printHead(&one)
+			r.printText(&one, base)
+		}
 		size := len(one.text)
 		if rest.text, rest.offset, base = rest.text[size:], rest.offset+int64(size), base+size; len(rest.text) == 0 {
 			return

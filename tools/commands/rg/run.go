@@ -140,7 +140,7 @@ func (r *runner) emit(l *search.Line) bool {
 		return false
 	}
 	var matches []span
-	if r.needsMatches {
+	if r.needsMatches && l.Selected != r.invert {
 		matches = r.matcher.all(l)
 	}
 	if l.Selected {

@@ -135,7 +135,9 @@ func (p *parser) operand() *Expr {
 	case p.at("++", "--"):
 		return p.step(PostStep, p.advance().text, e)
 	case p.at("=", "+=", "-=", "*=", "/=", "%=", "^="):
-		return p.node(Assign, strings.TrimSuffix(p.advance().text, "="), e, p.expr())
+		if e = p.node(Assign, strings.TrimSuffix(p.advance().text, "="), e, p.expr()); p.atComparison() {
+			p.unexpected() // comparisons do not chain
+		}
 	}
 	return e
 }
