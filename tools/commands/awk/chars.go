@@ -42,19 +42,29 @@ func (in *interp) countChars(s string) int {
 	return utf8.RuneCountInString(s)
 }
 
-// charCache remembers the last string that was measured and a place in it, so
-// that walking through a string with substr takes linear time.
+// charCache remembers a string's length and a place in it, so that walking
+// through it with substr takes linear time. There are two, for walking two in step.
 type charCache struct {
 	text         string
 	length       int
 	char, offset int
 }
 
+func (c *charCache) holds(s string) bool {
+	return len(s) == len(c.text) && unsafe.StringData(s) == unsafe.StringData(c.text)
+}
+
+// length leaves s in the first cache, unless it is short and all ASCII.
 func (in *interp) length(s string) int {
-	if c := &in.chars; len(s) != len(c.text) || unsafe.StringData(s) != unsafe.StringData(c.text) {
-		*c = charCache{text: s, length: in.countChars(s)}
+	if c := &in.chars; !c[0].holds(s) {
+		if len(s) < 16 && isASCII(s) {
+			return len(s)
+		}
+		if c[0], c[1] = c[1], c[0]; !c[0].holds(s) {
+			c[0] = charCache{text: s, length: in.countChars(s)}
+		}
 	}
-	return in.chars.length
+	return in.chars[0].length
 }
 
 func (in *interp) substring(s string, start, count int) string {
@@ -66,7 +76,7 @@ func (in *interp) substring(s string, start, count int) string {
 	if length == len(s) {
 		return s[skip : skip+count]
 	}
-	c := &in.chars
+	c := &in.chars[0]
 	for ; c.char > skip; c.char-- {
 		_, size := utf8.DecodeLastRuneInString(s[:c.offset])
 		c.offset -= size

@@ -43,7 +43,7 @@ type interp struct {
 	values           []value // a stack of arguments to print and format
 	spans            []span  // scratch space for split
 	patterns         map[string]*pattern
-	chars            charCache
+	chars            [2]charCache
 	random           *rand.Rand
 	seed             float64
 	zones            map[string]*time.Location

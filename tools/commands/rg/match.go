@@ -3,6 +3,7 @@ package rg
 import (
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/leash/leash/tools/internal/cli"
@@ -26,6 +27,7 @@ type matcher struct {
 func newMatcher(c *cli.Call, s *settings) *matcher {
 	opt, patterns := s.regex, s.patterns
 	opt.Syntax, opt.UnicodeWords, opt.Multiline, opt.Lines = regex.Rust, true, true, !s.multiline
+	opt.Properties = unicode.Scripts
 	if s.fixed {
 		patterns = nil
 		for _, pattern := range s.patterns {

@@ -73,6 +73,7 @@ func (s *scanner) peek() int {
 	return int(s.text[s.pos])
 }
 
+//go:noinline
 func (s *scanner) next() int {
 	c := s.peek()
 	if c != endOfScript {
@@ -81,6 +82,7 @@ func (s *scanner) next() int {
 	return c
 }
 
+//go:noinline
 func (s *scanner) eat(c int) bool {
 	found := s.peek() == c
 	if found {
@@ -89,6 +91,7 @@ func (s *scanner) eat(c int) bool {
 	return found
 }
 
+//go:noinline
 func (s *scanner) skip(chars string) {
 	s.pos = len(s.text) - len(strings.TrimLeft(s.text[s.pos:], chars))
 }

@@ -1,7 +1,6 @@
 package regex
 
 import (
-	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -132,39 +131,6 @@ func namedClass(name string) predicate {
 		return isControl
 	case "xdigit":
 		return isHex
-	}
-	return nil
-}
-
-// unicodeProperty returns the members of \p{name}, or nil.
-func unicodeProperty(name string) predicate {
-	if _, value, ok := strings.Cut(strings.ReplaceAll(name, ":", "="), "="); ok {
-		name = value
-	}
-	switch strings.ToLower(name) {
-	case "any":
-		return between(0, unicode.MaxRune)
-	case "ascii":
-		return between(0, unicode.MaxASCII)
-	case "alphabetic", "alpha":
-		return func(r rune) bool { return isAlpha(r) && !unicode.IsDigit(r) }
-	case "letter":
-		return unicode.IsLetter
-	case "uppercase", "uppercase_letter", "upper":
-		return unicode.IsUpper
-	case "lowercase", "lowercase_letter", "lower":
-		return unicode.IsLower
-	case "white_space", "whitespace":
-		return unicode.IsSpace
-	case "l&":
-		name = "LC"
-	}
-	for _, tables := range []map[string]*unicode.RangeTable{unicode.Categories, unicode.Scripts} {
-		for known, table := range tables {
-			if strings.EqualFold(known, name) {
-				return func(r rune) bool { return unicode.Is(table, r) }
-			}
-		}
 	}
 	return nil
 }

@@ -91,11 +91,13 @@ func (c *compiler) subroutines() {
 
 func (c *compiler) here() int32 { return int32(len(c.code)) }
 
+//go:noinline
 func (c *compiler) emit(op opcode, x, y int) int {
 	c.code = append(c.code, instruction{op: op, x: int32(x), y: int32(y)})
 	return len(c.code) - 1
 }
 
+//go:noinline
 func (c *compiler) consume(op opcode, set *charSet) {
 	c.code = append(c.code, instruction{op: op, set: set})
 }

@@ -130,7 +130,7 @@ func (p *perlParser) property() predicate {
 		name = string(p.next())
 	}
 	name, negated := strings.CutPrefix(name, "^")
-	has := unicodeProperty(name)
+	has := unicodeProperty(name, p.opt.Properties)
 	if has == nil {
 		p.fail("unknown or unsupported Unicode property " + name)
 	}

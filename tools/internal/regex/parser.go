@@ -33,7 +33,8 @@ type literalKey struct {
 	fold bool
 }
 
-// parser holds what the dialects share.
+// parser holds what the dialects share. Its small methods are kept from being
+// inlined, since their many copies would bloat the everyday module.
 type parser struct {
 	opt   Options
 	rest  string // the unread part of the pattern
@@ -120,10 +121,13 @@ func (p *parser) word(text string) *node {
 	return concat(chars...)
 }
 
+//go:noinline
 func (p *parser) fail(message string) { panic(syntaxError(message)) }
 
+//go:noinline
 func (p *parser) sees(prefix string) bool { return strings.HasPrefix(p.rest, prefix) }
 
+//go:noinline
 func (p *parser) eat(prefix string) (ok bool) {
 	p.rest, ok = strings.CutPrefix(p.rest, prefix)
 	return ok
@@ -157,12 +161,14 @@ func (p *parser) number(base, limit int) int {
 
 func (p *parser) decimal() int { return p.number(10, len(p.rest)) }
 
+//go:noinline
 func (p *parser) enter() {
 	if p.depth++; p.depth > maxNesting {
 		p.fail(tooBig + ": nested too deeply")
 	}
 }
 
+//go:noinline
 func (p *parser) assert(when condition) *node {
 	p.asserts = true
 	return assertion(when)

@@ -11,6 +11,7 @@ package regex
 import (
 	"errors"
 	"slices"
+	"unicode"
 )
 
 // Syntax is a dialect. The POSIX ones prefer the longest of the leftmost
@@ -47,6 +48,8 @@ type Options struct {
 	CRLF         bool // Rust: $ also matches before a carriage return
 	DotAll       bool // Perl and Rust: . matches a line end
 	UnicodeWords bool // Perl: \w, \d, \s and \b cover Unicode, as they always do in Rust
+
+	Properties map[string]*unicode.RangeTable // for \p, besides the common ones
 }
 
 func (o *Options) lineEnd() byte {
