@@ -3,18 +3,72 @@ package main
 
 import (
 	"github.com/leash/leash/tools/commands/cat"
+	"github.com/leash/leash/tools/commands/chmod"
+	"github.com/leash/leash/tools/commands/condition"
+	"github.com/leash/leash/tools/commands/create"
+	"github.com/leash/leash/tools/commands/cut"
+	"github.com/leash/leash/tools/commands/echo"
+	"github.com/leash/leash/tools/commands/find"
 	"github.com/leash/leash/tools/commands/grep"
+	"github.com/leash/leash/tools/commands/headtail"
+	"github.com/leash/leash/tools/commands/ls"
+	"github.com/leash/leash/tools/commands/pathname"
+	"github.com/leash/leash/tools/commands/place"
+	"github.com/leash/leash/tools/commands/process"
+	"github.com/leash/leash/tools/commands/remove"
 	"github.com/leash/leash/tools/commands/sed"
+	"github.com/leash/leash/tools/commands/seq"
+	"github.com/leash/leash/tools/commands/sortlines"
+	"github.com/leash/leash/tools/commands/stream"
+	"github.com/leash/leash/tools/commands/tr"
+	"github.com/leash/leash/tools/commands/uniq"
+	"github.com/leash/leash/tools/commands/wc"
+	"github.com/leash/leash/tools/commands/xargs"
 	"github.com/leash/leash/tools/internal/reactor"
 )
 
 func init() {
 	reactor.Serve(reactor.Commands{
-		"cat":   cat.Main,
-		"egrep": grep.Extended,
-		"fgrep": grep.Fixed,
-		"grep":  grep.Main,
-		"sed":   sed.Main,
+		"[":        condition.Test,
+		"basename": pathname.Basename,
+		"cat":      cat.Main,
+		"chmod":    chmod.Main,
+		"cp":       place.Cp,
+		"cut":      cut.Main,
+		"dirname":  pathname.Dirname,
+		"echo":     echo.Echo,
+		"egrep":    grep.Extended,
+		"env":      process.Env,
+		"false":    condition.False,
+		"fgrep":    grep.Fixed,
+		"find":     find.Main,
+		"grep":     grep.Main,
+		"head":     headtail.Head,
+		"ln":       place.Ln,
+		"ls":       ls.Main,
+		"mkdir":    create.Mkdir,
+		"mktemp":   create.Mktemp,
+		"mv":       place.Mv,
+		"printf":   echo.Printf,
+		"pwd":      pathname.Pwd,
+		"readlink": pathname.Readlink,
+		"realpath": pathname.Realpath,
+		"rm":       remove.Rm,
+		"rmdir":    remove.Rmdir,
+		"sed":      sed.Main,
+		"seq":      seq.Main,
+		"sleep":    process.Sleep,
+		"sort":     sortlines.Main,
+		"tail":     headtail.Tail,
+		"tee":      stream.Tee,
+		"test":     condition.Test,
+		"touch":    create.Touch,
+		"tr":       tr.Main,
+		"true":     condition.True,
+		"uniq":     uniq.Main,
+		"wc":       wc.Main,
+		"xargs":    xargs.Main,
+		"yes":      stream.Yes,
 	})
 }
 

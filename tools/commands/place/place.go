@@ -1,0 +1,199 @@
+// Package place has the commands that put files somewhere: cp, mv, ln and install.
+package place
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/leash/leash/tools/internal/cli"
+	"github.com/leash/leash/tools/internal/paths"
+	"github.com/leash/leash/tools/internal/sys"
+)
+
+// placer is what they share: finding each destination, and dealing with a file that is there.
+type placer struct {
+	*cli.Call
+	targetDir       string
+	noTarget        bool
+	verbose, update bool
+	clobber         byte   // the last of the options f, i and n
+	backup          string // none, simple, existing or numbered, if it was asked for
+	suffix          string
+	created         map[uint64]bool
+}
+
+func newPlacer(c *cli.Call, usage, summary string) (*placer, *cli.Options) {
+	p := &placer{Call: c, backup: "none", suffix: cmp.Or(sys.Getenv("SIMPLE_BACKUP_SUFFIX"), "~"), created: map[uint64]bool{}}
+	o := c.Options("[OPTION]... "+usage, summary)
+	o.Flag("b", "keep a backup of each file replaced", func() { p.setBackup("") })
+	o.Optional("backup", "HOW", "the same: none, simple, existing or numbered", func(v string, _ bool) { p.setBackup(v) })
+	o.Value("S,suffix", "SUFFIX", "end backups with SUFFIX, not ~", func(v string) {
+		if p.suffix = cmp.Or(v, "~"); p.backup == "none" {
+			p.setBackup("")
+		}
+	})
+	o.Value("t,target-directory", "DIR", "put every operand in DIR", func(v string) {
+		if p.targetDir != "" {
+			c.Fatalf("multiple target directories specified")
+		}
+		p.targetDir = v
+	})
+	o.Bool(&p.noTarget, "T,no-target-directory", "take DEST as the new name even if it is a directory")
+	o.Bool(&p.verbose, "v,verbose", "say what is done")
+	return p, o
+}
+
+func (p *placer) declareClobbering(o *cli.Options) {
+	cli.Assign(o, &p.clobber, 'i', "i,interactive", "ask before replacing a file")
+	cli.Assign(o, &p.clobber, 'n', "n,no-clobber", "never replace a file")
+	o.Bool(&p.update, "u,update", "replace only older files")
+}
+
+func (p *placer) setBackup(how string) {
+	ways := []string{"none", "off", "simple", "never", "existing", "nil", "numbered", "t"}
+	p.backup = ways[p.Choice("backup type", cmp.Or(how, sys.Getenv("VERSION_CONTROL"), "existing"), ways...)&^1]
+}
+
+func dirError(name string) error {
+	info, err := sys.Stat(name)
+	if err == nil && !info.Mode.IsDir() {
+		return sys.ENOTDIR
+	}
+	return err
+}
+
+// split returns the sources, and the destination. It sets targetDir if that is a directory to put them in.
+func (p *placer) split(operands []string) (sources []string, dest string) {
+	last := len(operands) - 1
+	switch {
+	case p.clobber == 'n' && p.backup != "none":
+		p.Usagef("options --backup and --no-clobber are mutually exclusive")
+	case last < 0:
+		p.Usagef("missing file operand")
+	case p.targetDir != "" && p.noTarget:
+		p.Fatalf("cannot combine --target-directory (-t) and --no-target-directory (-T)")
+	case p.targetDir != "":
+		if err := dirError(p.targetDir); err != nil {
+			p.Fatalf("target directory %s: %v", cli.Quote(p.targetDir), err)
+		}
+		return operands, p.targetDir
+	case last == 0:
+		p.Usagef("missing destination file operand after %s", cli.Quote(operands[0]))
+	case p.noTarget && last > 1:
+		p.Usagef("extra operand %s", cli.Quote(operands[2]))
+	}
+	if err := dirError(operands[last]); err == nil && !p.noTarget {
+		p.targetDir = operands[last]
+	} else if last > 1 {
+		p.Fatalf("target %s: %v", cli.Quote(operands[last]), err)
+	}
+	return operands[:last], operands[last]
+}
+
+// destination returns where a source goes.
+func (p *placer) destination(source, dest string) string {
+	if base := paths.Base(source); p.targetDir != "" && base == ".." {
+		return paths.Join(dest, ".")
+	} else if p.targetDir != "" {
+		return paths.Join(dest, strings.TrimPrefix(base, "/"))
+	}
+	return dest
+}
+
+// failed reports an error about a file, if there was one.
+func (p *placer) failed(err error, what, name string) bool {
+	if err != nil {
+		p.Errorf("%s %s: %v", what, cli.Quote(name), err)
+	}
+	return err != nil
+}
+
+// refuse reports why a pair of files cannot be handled.
+func (p *placer) refuse(format, first, second string) bool {
+	p.Errorf(format, cli.Quote(first), cli.Quote(second))
+	return false
+}
+
+// mayReplace decides whether an existing destination, old, gives way to the source.
+func (p *placer) mayReplace(source, dest string, info, old sys.Info) bool {
+	isDir := info.Mode.IsDir()
+	merging := isDir && p.Name != "mv"
+	switch {
+	case !isDir && p.update && old.Mtime >= info.Mtime:
+	case !merging && (p.clobber == 'n' || p.clobber == 'i' && !p.Ask(p.Name+": overwrite "+cli.Quote(dest)+"? ")):
+	case p.backup != "none" && p.Name == "mv":
+		return true
+	case isDir && !old.Mode.IsDir():
+		p.refuse("cannot overwrite non-directory %s with directory %s", dest, source)
+	case !isDir && old.Mode.IsDir():
+		p.Errorf("cannot overwrite directory %s with non-directory", cli.Quote(dest))
+	case !isDir && p.created[old.Inode] && p.backup != "numbered":
+		p.refuse("will not overwrite just-created %s with %s", dest, source)
+	default:
+		return true
+	}
+	return false
+}
+
+// remember notes a file made from an operand, so that a later one of the same name does not replace it.
+func (p *placer) remember(dest string) {
+	if p.targetDir == "" {
+		return
+	}
+	if info, err := sys.Lstat(dest); err == nil && info.Links == 1 {
+		p.created[info.Inode] = true
+	}
+}
+
+func (p *placer) backupName(name string) string {
+	name = paths.TrimSlashes(name)
+	highest := 0
+	entries, _ := sys.ReadDir(paths.Dir(name)) // without a listing there are no numbers to continue
+	for _, e := range entries {
+		if rest, ok := strings.CutPrefix(e.Name, paths.Base(name)+".~"); ok && strings.HasSuffix(rest, "~") {
+			n, _ := strconv.Atoi(rest[:len(rest)-1])
+			highest = max(highest, n)
+		}
+	}
+	if p.backup == "numbered" || p.backup == "existing" && highest > 0 {
+		return name + ".~" + strconv.Itoa(highest+1) + "~"
+	}
+	return name + p.suffix
+}
+
+// replacing moves dest out of the way, runs create, and puts dest back if that fails.
+// Without a backup the old file goes only once the new one exists. create gets the backup's name.
+func (p *placer) replacing(source, dest string, create func(backup string) bool) bool {
+	backup, aside := "", paths.Join(paths.Dir(dest), ".old"+paths.RandomLetters(8))
+	if p.backup != "none" {
+		backup = p.backupName(dest)
+		if aside = backup; sameEntry(source, backup) {
+			return p.refuse("backing up %s might destroy source;  %s left as it is", dest, source)
+		}
+	}
+	if err := sys.Rename(dest, aside); backup != "" && p.failed(err, "cannot backup", dest) || backup == "" && p.failed(err, "cannot remove", dest) {
+		return false
+	}
+	if !create(backup) {
+		p.failed(sys.Rename(aside, dest), "cannot restore", dest)
+		return false
+	}
+	return backup != "" || !p.failed(sys.Unlink(aside), "cannot remove", aside)
+}
+
+// sameEntry reports whether two names are one entry of one directory.
+func sameEntry(a, b string) bool {
+	dirA, errA := sys.Stat(paths.Dir(a))
+	dirB, errB := sys.Stat(paths.Dir(b))
+	return errA == nil && errB == nil && dirA.Inode == dirB.Inode && paths.Base(a) == paths.Base(b)
+}
+
+func (p *placer) announce(verb, source, dest, backup string) {
+	if backup != "" {
+		backup = " (backup: " + cli.Quote(backup) + ")"
+	}
+	if p.verbose {
+		p.Out.String(verb + cli.Quote(source) + " -> " + cli.Quote(dest) + backup + "\n")
+	}
+}

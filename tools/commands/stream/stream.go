@@ -1,0 +1,59 @@
+// Package stream has tee and yes.
+package stream
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/leash/leash/tools/internal/cli"
+	"github.com/leash/leash/tools/internal/sys"
+)
+
+// Tee is the tee command.
+func Tee(c *cli.Call) {
+	flag := sys.Trunc
+	o := c.Options("[OPTION]... [FILE]...", "Copy standard input to standard output and to each FILE.")
+	cli.Assign(o, &flag, sys.Append, "a,append", "add to the files, not replace them")
+	o.NoEffect("i,ignore-interrupts", "there is no terminal to interrupt from")
+	o.Unsupported("p", "output-error")
+	type output struct {
+		name string
+		file sys.File
+	}
+	outputs := []output{{"standard output", sys.Stdout}}
+	for _, name := range o.Parse() {
+		if f, err := sys.OpenFile(name, sys.WriteOnly|sys.Creat|flag, 0o666); err != nil {
+			c.Errorf("%s: %v", cli.QuoteIfNeeded(name), err)
+		} else {
+			outputs = append(outputs, output{name, f})
+		}
+	}
+	err := cli.EachBlock(sys.Stdin, func(block []byte) {
+		working := outputs[:0]
+		for _, out := range outputs {
+			if _, err := out.file.Write(block); err != nil {
+				c.Errorf("%s: %v", cli.QuoteIfNeeded(out.name), err)
+			} else {
+				working = append(working, out)
+			}
+		}
+		if outputs = working; len(outputs) == 0 {
+			c.Exit(c.Status)
+		}
+	})
+	if err != nil {
+		c.Fatalf("read error: %v", err)
+	}
+}
+
+// Yes is the yes command.
+func Yes(c *cli.Call) {
+	words := c.Options("[WORD]...", "Print the WORDs, or y, again and again.").Parse()
+	if len(words) == 0 {
+		words = []string{"y"}
+	}
+	line := []byte(strings.Join(words, " ") + "\n")
+	for block := bytes.Repeat(line, cli.BlockSize/2/len(line)+1); ; {
+		c.Out.Bytes(block)
+	}
+}
