@@ -72,6 +72,7 @@ type (
 	Function struct {
 		Name *Word
 		Body *Command
+		Size int // of its source
 	}
 	// ArithCommand is (( expression )).
 	ArithCommand struct{ Expr *Word }

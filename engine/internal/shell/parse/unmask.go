@@ -146,7 +146,9 @@ func (m *masker) linkOne(s *Statement, stmt *syntax.Stmt, op syntax.BinCmdOperat
 			t := m.tokenAt(c.Body.Pos())
 			m.unexpected(t.pos, t.text)
 		}
-		*cmd = Command{Body: &Function{m.wordAt(c.Name.Pos()), &body}, Line: m.tokenAt(c.Pos()).line}
+		start := m.tokenAt(c.Pos())
+		size := max(m.tokenAt(c.End()).pos-start.pos, 0)
+		*cmd = Command{Body: &Function{m.wordAt(c.Name.Pos()), &body, size}, Line: start.line}
 		return cmd
 	case *syntax.CoprocClause:
 		cmd := m.linkBody(s, stmt, c.Stmt, op)

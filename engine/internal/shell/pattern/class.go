@@ -114,3 +114,21 @@ func (c *charClass) inRanges(r rune) bool {
 	}
 	return false
 }
+
+// SplitList cuts a list of patterns at the colons that are outside brackets.
+func SplitList(list string) (patterns []string) {
+	var p Pattern
+	start := 0
+	for i := 0; i < len(list); i++ {
+		switch list[i] {
+		case '\\':
+			i++
+		case '[':
+			_, n := p.parseClass(list[i:min(len(list), i+256)])
+			i += n - 1
+		case ':':
+			patterns, start = append(patterns, list[start:i]), i+1
+		}
+	}
+	return append(patterns, list[start:])
+}

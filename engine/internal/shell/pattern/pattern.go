@@ -26,10 +26,7 @@ type Options struct {
 
 // A Pattern is a compiled pattern.
 type Pattern struct {
-	// Work, if set, is called during long matches with the bytes of memory that
-	// they need. It may panic to stop the match.
-	Work func(bytes int)
-
+	work     func(bytes int)
 	options  Options
 	items    []item
 	extended bool
@@ -56,8 +53,10 @@ type item struct {
 }
 
 // Compile reads a pattern in which a backslash quotes the next character.
-func Compile(source string, options Options) *Pattern {
-	p := &Pattern{options: options}
+// During long matches work, unless nil, is called with the bytes of memory that
+// they need. It may panic to stop them.
+func Compile(source string, options Options, work func(bytes int)) *Pattern {
+	p := &Pattern{options: options, work: work}
 	p.items = p.parse(source, 0)
 	start := 0
 	for i, it := range p.items {
@@ -194,8 +193,8 @@ func (p *Pattern) before(s string, i int) int {
 }
 
 func (p *Pattern) step(cost, bytes int) {
-	if p.steps += cost; p.steps > 1<<14 && p.Work != nil {
+	if p.steps += cost; p.steps > 1<<14 && p.work != nil {
 		p.steps = 0
-		p.Work(bytes)
+		p.work(bytes)
 	}
 }

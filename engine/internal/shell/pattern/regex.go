@@ -2,7 +2,9 @@ package pattern
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
+	"regexp/syntax"
 	"strings"
 	"unicode/utf8"
 )
@@ -11,8 +13,14 @@ import (
 // in a regular expression.
 const RegexSpecial = `\.[]()*+?{}|^$`
 
-// ErrBackreference is for the one extension of glibc's that Go's regexp lacks.
-var ErrBackreference = errors.New("backreferences are not supported in =~; use grep -E")
+// ErrUnsupported is for what glibc accepts and Go's regexp does not.
+var ErrUnsupported = errors.New("not supported in =~; use grep -E")
+
+// maxProgram bounds a regex with its counted repetitions written out.
+const maxProgram = 20000
+
+// instructionBytes is what each step of a compiled regex costs, with its matcher's state.
+const instructionBytes = 256
 
 var errRegex = errors.New("invalid regular expression")
 
@@ -28,7 +36,8 @@ var regexEscapes = map[byte]string{
 }
 
 // Regex compiles a POSIX extended regular expression, with glibc's escapes.
-func Regex(source string, fold bool) (*regexp.Regexp, error) {
+// It tells spend of the memory needed first.
+func Regex(source string, fold bool, spend func(bytes int)) (*regexp.Regexp, error) {
 	t := translator{out: []byte("(?s)"), atom: -1}
 	if fold {
 		t.out = []byte("(?si)")
@@ -40,12 +49,33 @@ func Regex(source string, fold bool) (*regexp.Regexp, error) {
 		}
 		rest = rest[n:]
 	}
+	tree, err := syntax.Parse(string(t.out), syntax.Perl)
+	if e, ok := errors.AsType[*syntax.Error](err); ok && (e.Code == syntax.ErrLarge || e.Code == syntax.ErrNestingDepth || e.Code == syntax.ErrInvalidRepeatSize) ||
+		err == nil && programSize(tree) > maxProgram {
+		return nil, fmt.Errorf("a repetition or nesting this large is %w", ErrUnsupported)
+	}
+	if err != nil {
+		return nil, errRegex
+	}
+	// Each thread of the matcher has its own copy of the groups' positions.
+	spend(programSize(tree) * (instructionBytes + 32*tree.MaxCap()))
 	re, err := regexp.Compile(string(t.out))
 	if err != nil {
 		return nil, errRegex
 	}
 	re.Longest()
 	return re, nil
+}
+
+func programSize(re *syntax.Regexp) int {
+	size := 1
+	if re.Op == syntax.OpLiteral {
+		size = len(re.Rune)
+	}
+	for _, sub := range re.Sub {
+		size += programSize(sub)
+	}
+	return size * max(re.Min, re.Max, 1)
 }
 
 type translator struct {
@@ -106,7 +136,7 @@ func (t *translator) escape(s string) (int, error) {
 	case len(s) == 1:
 		return 0, errRegex
 	case '1' <= s[1] && s[1] <= '9':
-		return 0, ErrBackreference
+		return 0, fmt.Errorf("a backreference is %w", ErrUnsupported)
 	case regexEscapes[s[1]] != "":
 		t.add(regexEscapes[s[1]])
 		return 2, nil

@@ -96,6 +96,9 @@ func (v *Var) IsSet() bool { return v != nil && v.set }
 // Scope returns the number of the scope that v is bound in.
 func (v *Var) Scope() int { return v.scope }
 
+// Size returns the bytes that v is taken to use.
+func (v *Var) Size() int { return v.size }
+
 // Outer returns the variable that v hides, or nil.
 func (v *Var) Outer() *Var { return v.outer }
 
@@ -262,7 +265,7 @@ func (v *Var) Touch() { v.set = true }
 
 // MakeArray turns a scalar into an array of that kind, with its value at 0.
 func (v *Var) MakeArray(kind Attr) {
-	if v.Attr&Array != 0 {
+	if v.Attr&Array != 0 || kind == 0 {
 		return
 	}
 	value, set := v.value, v.set
@@ -273,4 +276,21 @@ func (v *Var) MakeArray(kind Attr) {
 	if set {
 		v.Set(Key{Name: "0"}, value)
 	}
+}
+
+// Computed returns a variable that is in no store, for a value that the shell computes.
+func Computed(attr Attr, values ...string) *Var {
+	v := &Var{Attr: attr, set: len(values) > 0 || attr&Array != 0}
+	switch {
+	case attr&Indexed != 0:
+		v.list.values = values
+	case attr&Assoc != 0:
+		v.table = newTable()
+		for i := 0; i+1 < len(values); i += 2 {
+			v.table.put(values[i], values[i+1])
+		}
+	case v.set:
+		v.value = values[0]
+	}
+	return v
 }

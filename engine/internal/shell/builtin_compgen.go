@@ -1,0 +1,177 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/leash/leash/engine/internal/proc"
+	"github.com/leash/leash/engine/internal/shell/parse"
+	"github.com/leash/leash/engine/internal/shell/vars"
+)
+
+const completionOptions = "abcdefgjksuvo:A:G:W:P:S:X:F:C:"
+
+// actions are the kinds of name that compgen lists, in bash's order.
+var actions = strings.Fields(`alias arrayvar binding builtin disabled enabled export function helptopic hostname
+	job keyword running setopt shopt signal stopped variable command file user group service directory`)
+
+var actionLetters = map[byte]string{
+	'a': "alias", 'b': "builtin", 'c': "command", 'd': "directory", 'e': "export", 'f': "file",
+	'g': "group", 'j': "job", 'k': "keyword", 's': "service", 'u': "user", 'v': "variable",
+}
+
+// builtinComplete checks a completion and, as nobody types at this shell, has no use for it.
+func builtinComplete(sh *shell, args []string) int {
+	opts, args, ok := sh.parseOptions(args, completionOptions+"prDEI")
+	switch {
+	case !ok:
+		return 2
+	case opts.has('p') || len(opts) == 0:
+		return sh.failf(1, "listing completions is not supported in this shell")
+	case len(args) == 0 && opts.last("rDEI") == 0:
+		return sh.usage()
+	}
+	return 0
+}
+
+func builtinCompgen(sh *shell, args []string) int {
+	opts, args, ok := sh.parseOptions(args, completionOptions)
+	if !ok {
+		return 2
+	}
+	word := append(args, "")[0]
+	var wanted, found []string
+	for _, f := range opts {
+		if f.letter == 'A' && !slices.Contains(actions, f.value) {
+			return sh.failf(2, "%s: invalid action name", f.value)
+		}
+		if f.letter == 'A' || f.letter == 'o' {
+			wanted = append(wanted, f.value)
+		}
+		wanted = append(wanted, actionLetters[f.letter])
+	}
+	for _, action := range actions {
+		if slices.Contains(wanted, action) {
+			found = append(found, withPrefix(sh.candidates(action, word), word)...)
+		}
+	}
+	found = sh.filterCompletions(append(found, sh.generated(opts, word)...), opts, word)
+	for i := range found {
+		found[i] = sh.join([]string{opts.value('P'), found[i], opts.value('S')}, "")
+	}
+	if slices.Contains(wanted, "plusdirs") || len(found) == 0 && slices.Contains(wanted, "dirnames") {
+		found = append(found, withPrefix(sh.candidates("directory", word), word)...)
+	}
+	if len(found) == 0 && slices.Contains(wanted, "default") {
+		found = withPrefix(sh.candidates("file", word), word)
+	}
+	for _, name := range found {
+		sh.print(name + "\n")
+	}
+	return statusOf(len(found) > 0 || len(opts) == 0)
+}
+
+func withPrefix(names []string, prefix string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.HasPrefix(name, prefix) })
+}
+
+// generated applies -G, -W, -F and -C.
+func (sh *shell) generated(opts flags, word string) (found []string) {
+	if opts.has('G') {
+		found = sh.glob(opts.value('G'))
+	}
+	if opts.has('W') {
+		e := expander{sh: sh, splitting: true, inOperand: true, noGlob: true}
+		e.parts(sh.parseWord(opts.value('W'), (*parse.Parser).Word).Parts, false)
+		e.endField()
+		found = append(found, withPrefix(e.fields, word)...)
+	}
+	if opts.has('F') {
+		sh.failf(0, "warning: -F option may not work as you expect")
+		if f := sh.functions.entries[opts.value('F')]; f != nil {
+			sh.callFunction(f, []string{opts.value('F'), "compgen", word, ""})
+			found = append(found, sh.lookup("COMPREPLY").Values()...)
+			sh.unset("COMPREPLY", false)
+		} else {
+			sh.failf(1, "function `%s' not found", opts.value('F'))
+		}
+	}
+	if opts.has('C') {
+		sh.failf(0, "warning: -C option may not work as you expect")
+		output := sh.capture(func(sub *shell) {
+			sub.args = []string{"compgen", word, ""}
+			sub.eval(opts.value('C')+` "$@"`, "compgen", sh.line)
+		})
+		sh.hold(strings.Count(output, "\n") * fieldBytes)
+		found = append(found, strings.FieldsFunc(output, func(r rune) bool { return r == '\n' })...)
+	}
+	return found
+}
+
+func (sh *shell) filterCompletions(found []string, opts flags, word string) []string {
+	filter, keep := opts.value('X'), false
+	if !strings.HasPrefix(filter, "!(") || !sh.opts[optExtGlob] {
+		filter, keep = strings.CutPrefix(filter, "!")
+	}
+	if filter == "" {
+		return found
+	}
+	sh.hold(strings.Count(filter, "&") * len(word))
+	filter = strings.ReplaceAll(filter, "&", word)
+	return slices.DeleteFunc(found, func(name string) bool { return sh.matchesPattern(name, filter, sh.opts[optExtGlob]) != keep })
+}
+
+func (sh *shell) candidates(action, word string) (names []string) {
+	switch action {
+	case "alias":
+		return sh.aliases.names()
+	case "function":
+		return sh.functions.names()
+	case "keyword":
+		return parse.Keywords
+	case "builtin", "helptopic":
+		return Builtins()
+	case "enabled", "disabled":
+		return slices.DeleteFunc(Builtins(), func(name string) bool { return sh.disabled.entries[name] == (action == "enabled") })
+	case "variable", "arrayvar", "export":
+		attr := map[string]vars.Attr{"arrayvar": vars.Array, "export": vars.Exported}[action]
+		return slices.DeleteFunc(sh.namesWithPrefix(word), func(name string) bool { return attr != 0 && !sh.vars.Get(name).Has(attr) })
+	case "setopt", "shopt":
+		for _, o := range map[string][]optionInfo{"setopt": setOptions, "shopt": shoptOptions}[action] {
+			names = append(names, o.name)
+		}
+	case "signal":
+		for s := proc.Signal(1); int(s) < len(signalNames); s++ {
+			names = append(names, "SIG"+signalName(s))
+		}
+	case "job", "running":
+		for _, j := range sh.jobs {
+			name, _, _ := strings.Cut(parse.FormatStatement(j.statement), " ")
+			names = append(names, name)
+		}
+	case "user", "group":
+		return []string{userName}
+	case "hostname":
+		return []string{hostName}
+	case "file", "directory":
+		dir, _ := path.Split(word)
+		return sh.listFolder(dir, dir, action == "directory")
+	case "command":
+		names = slices.Concat(sh.aliases.names(), parse.Keywords, sh.functions.names(), Builtins())
+		for dir := range strings.SplitSeq(sh.value("PATH"), ":") {
+			names = append(names, sh.listFolder(dir+"/", "", false)...)
+		}
+	}
+	return names
+}
+
+func (sh *shell) listFolder(dir, prefix string, onlyDirectories bool) (names []string) {
+	g := globber{sh: sh}
+	for _, entry := range g.entries(dir) {
+		if !onlyDirectories || g.isDirectory(dir, entry) {
+			names = g.add(names, prefix+entry.Name, true)
+		}
+	}
+	return names
+}

@@ -1,0 +1,337 @@
+package shell
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/leash/leash/engine/internal/shell/arith"
+	"github.com/leash/leash/engine/internal/shell/parse"
+	"github.com/leash/leash/engine/internal/shell/quote"
+	"github.com/leash/leash/engine/internal/shell/vars"
+)
+
+const caseAttrs = vars.Lower | vars.Upper | vars.Capitalize
+
+// A declaration is what declare, local, export or readonly does to each name.
+type declaration struct {
+	on, off  vars.Attr
+	local    bool
+	global   bool
+	inherit  bool
+	marking  bool // export and readonly, which take no subscript
+	deferred map[string]*parse.Assign
+}
+
+func newDeclaration(sh *shell, opts flags) declaration {
+	d := declaration{deferred: sh.deferred, global: opts.has('g'), inherit: opts.has('I') || sh.opts[optLocalvarInherit]}
+	for _, f := range opts {
+		if i := strings.IndexByte(vars.Letters, f.letter); i >= 0 && f.plus {
+			d.off |= 1 << i
+		} else if i >= 0 {
+			d.on |= 1 << i
+		}
+	}
+	if cases := d.on & caseAttrs; cases&(cases-1) != 0 {
+		d.on, d.off = d.on&^caseAttrs, d.off|caseAttrs
+	} else if cases != 0 {
+		d.off |= caseAttrs &^ cases
+	}
+	if d.on&vars.Assoc != 0 {
+		d.on &^= vars.Indexed
+	}
+	return d
+}
+
+func builtinDeclare(sh *shell, args []string) int {
+	opts, args, ok := sh.parseOptions(args, "+aAcfFgiIlnprtux")
+	if !ok {
+		return 2
+	}
+	onlyLocals := sh.builtin == "local"
+	if onlyLocals && sh.localScope == 0 {
+		return sh.failf(1, "can only be used in a function")
+	}
+	d := newDeclaration(sh, opts)
+	d.local = sh.localScope > 0 && !d.global
+	switch {
+	case opts.last("fF") != 0:
+		return sh.declareFunctions(d, args, opts)
+	case len(args) == 0 && len(opts) == 0 && !onlyLocals:
+		return builtinSet(sh, nil)
+	case len(args) == 0:
+		sh.printDeclarations(d.on, onlyLocals)
+		return 0
+	case opts.has('p'):
+		return sh.printNamed(args, onlyLocals)
+	}
+	return sh.declareAll(d, args)
+}
+
+// builtinExport is readonly too.
+func builtinExport(sh *shell, args []string) int {
+	opts, args, ok := sh.parseOptions(args, "aAfnp")
+	if !ok {
+		return sh.failSpecial(2)
+	}
+	d := newDeclaration(sh, opts)
+	attr := vars.Exported
+	if sh.builtin == "readonly" {
+		attr = vars.ReadOnly
+	}
+	if d.on, d.marking = d.on&vars.Array, true; !opts.has('n') {
+		d.on |= attr
+	} else {
+		d.off = attr & vars.Exported
+	}
+	switch {
+	case opts.has('f'):
+		return sh.declareFunctions(d, args, opts)
+	case len(args) == 0:
+		sh.printDeclarations(d.on|attr, false)
+		return 0
+	}
+	return sh.failSpecial(sh.declareAll(d, args))
+}
+
+func (sh *shell) declareAll(d declaration, args []string) (status int) {
+	for _, arg := range args {
+		if arg == "-" && sh.builtin == "local" {
+			saved := sh.opts
+			sh.frames[sh.functionFrame()].options = &saved
+			continue
+		}
+		err := sh.declare(d, arg)
+		if _, readonly := err.(readonlyError); readonly && d.marking {
+			sh.errorf("%v", err)
+		} else if err != nil {
+			sh.checkDepth(err)
+			sh.failf(1, "%v", err)
+		}
+		status |= statusOf(err == nil)
+	}
+	return status
+}
+
+// A declared is one argument of a declaration, taken apart.
+type declared struct {
+	name, subscript string
+	assigns, adds   bool
+	value           string
+	list            bool
+	words           []*parse.Word
+}
+
+func splitDeclared(arg string) (t declared, ok bool) {
+	n := parse.NameLength(arg)
+	t.name = arg[:n]
+	if strings.HasPrefix(arg[n:], "[") {
+		length := arith.SubscriptLength(arg[n:])
+		if length <= len("[]") {
+			return t, false
+		}
+		t.subscript = arg[n+1 : n+length-1]
+		n += length
+	}
+	rest, adds := strings.CutPrefix(arg[n:], "+")
+	t.value, t.assigns = strings.CutPrefix(rest, "=")
+	t.adds = adds
+	return t, t.name != "" && (t.assigns || n == len(arg))
+}
+
+func (sh *shell) declare(d declaration, arg string) error {
+	t, ok := splitDeclared(arg)
+	if !ok || d.marking && t.subscript != "" {
+		return identifierError(arg)
+	}
+	r, fresh, err := sh.declarationTarget(d, t)
+	if err != nil {
+		return err
+	}
+	existing := sh.variableOf(r)
+	if fresh {
+		existing = nil
+	}
+	if err := checkDeclaration(d, t, r, existing); err != nil {
+		return err
+	}
+	isArray := d.on&vars.Array != 0 || existing.Has(vars.Array) && !d.marking
+	if a := d.deferred[arg]; a != nil {
+		t.list, t.words = true, a.Elements
+	} else if isArray && t.subscript == "" && strings.HasPrefix(t.value, "(") && strings.HasSuffix(t.value, ")") {
+		t.list = true
+		if t.words, err = parseFragment(sh, t.value, (*parse.Parser).Elements); err != nil {
+			return err
+		}
+	}
+	elements := sh.expandElements(t.words, d.on&vars.Assoc != 0 || existing.Has(vars.Assoc))
+	if fresh {
+		sh.makeLocal(r.name, d.inherit)
+	}
+	return sh.applyDeclaration(d, t, r, elements)
+}
+
+// declarationTarget finds the variable to declare, and whether it is a local yet to be made.
+func (sh *shell) declarationTarget(d declaration, t declared) (r ref, fresh bool, err error) {
+	r = named(t.name)
+	if v := sh.vars.Get(t.name); d.local && (v == nil || v.Scope() < sh.localScope) {
+		if v.Has(vars.ReadOnly) && v.Scope() == 0 {
+			return r, false, readonlyError(t.name)
+		}
+		return r, true, nil
+	}
+	if (d.on|d.off)&vars.Nameref == 0 && (!d.global || sh.vars.At(t.name, 0).Has(vars.Nameref)) {
+		r = sh.resolve(t.name)
+	}
+	if r.global = r.global || d.global; r.circular {
+		return r, false, errCircular
+	}
+	return r, false, nil
+}
+
+func checkDeclaration(d declaration, t declared, r ref, v *vars.Var) error {
+	target := t.value
+	if !t.assigns {
+		target, _ = v.Scalar()
+	}
+	switch {
+	case v.Has(vars.ReadOnly) && (t.assigns || d.off&vars.ReadOnly != 0):
+		return readonlyError(r.name)
+	case v.Has(vars.Array & d.off):
+		return fmt.Errorf("%s: cannot destroy array variables in this way", r.name)
+	case v.Has(vars.Indexed) && d.on&vars.Assoc != 0:
+		return fmt.Errorf("%s: cannot convert indexed to associative array", r.name)
+	case v.Has(vars.Assoc) && d.on&vars.Indexed != 0:
+		return fmt.Errorf("%s: cannot convert associative to indexed array", r.name)
+	case d.on&vars.Nameref == 0:
+	case t.subscript != "" || v.Has(vars.Array):
+		return fmt.Errorf("%s: reference variable cannot be an array", r.name)
+	case target == r.name && !d.local:
+		return fmt.Errorf("%s: nameref variable self references not allowed", r.name)
+	case target == "" && t.assigns:
+		return identifierError("")
+	case target != "" && !t.adds && !isReference(target):
+		return fmt.Errorf("`%s': invalid variable name for name reference", target)
+	}
+	return nil
+}
+
+func (sh *shell) makeLocal(name string, inherit bool) {
+	outer := sh.variable(name)
+	// A variable assigned before the function's name hands its value on.
+	inherit = inherit || outer != nil && outer.Scope() > 0 && outer.Scope() == sh.localScope-1 && outer.Scope() != sh.frames[sh.functionFrame()].callerScope
+	v := sh.vars.EditAt(name, sh.localScope)
+	if outer.Has(vars.Exported) {
+		v.Attr |= vars.Exported
+	}
+	if inherit && outer != nil {
+		v.MakeArray(outer.Attr & vars.Array)
+		v.Attr |= outer.Attr &^ (vars.Nameref | vars.ReadOnly)
+		for key, value := range outer.All() {
+			v.Set(key, value)
+		}
+	}
+	sh.changed(name)
+}
+
+func (sh *shell) applyDeclaration(d declaration, t declared, r ref, elements []element) (err error) {
+	if sh.variableOf(r) == nil && !t.assigns && d.marking && d.on == 0 {
+		return nil
+	}
+	v := sh.edit(r)
+	if kind := d.on & vars.Array; kind != 0 && (t.assigns || !d.marking) {
+		v.MakeArray(kind)
+	} else if t.subscript != "" {
+		v.MakeArray(vars.Indexed)
+	}
+	v.Attr = (v.Attr | d.on&^(vars.Array|vars.ReadOnly)) &^ (d.off &^ vars.Array)
+	if t.subscript != "" && t.assigns {
+		if r, err = sh.subscript(r, sh.subscriptWord(t.subscript)); err != nil {
+			return err
+		}
+	}
+	if t.list {
+		err = sh.assignElements(r, elements, t.adds)
+	} else if t.assigns {
+		err = sh.assign(r, t.value, t.adds)
+	}
+	if v = sh.edit(r); err == nil {
+		v.Attr = (v.Attr | d.on&vars.ReadOnly) &^ (d.off & vars.Exported)
+	}
+	return err
+}
+
+func declareFlags(attr vars.Attr) string {
+	if letters := attr.String(); letters != "" {
+		return "declare -" + letters + " "
+	}
+	return "declare -- "
+}
+
+func (sh *shell) printDeclaration(name string, v *vars.Var) {
+	mark := sh.scratch
+	sh.print(declareFlags(v.Attr) + sh.formatAssignment(name, v, quote.Double) + "\n")
+	sh.release(mark)
+}
+
+func (sh *shell) printDeclarations(attr vars.Attr, onlyLocals bool) {
+	for _, name := range sh.vars.Names() {
+		v, others := sh.vars.Get(name), attr&^vars.Array
+		if (others == 0 || v.Has(others)) && (attr == others || v.Has(attr&vars.Array)) && (!onlyLocals || v.Scope() == sh.localScope) {
+			sh.printDeclaration(name, sh.variable(name))
+		}
+	}
+}
+
+func (sh *shell) printNamed(names []string, onlyLocals bool) (status int) {
+	for _, name := range names {
+		if v := sh.variable(name); v != nil && (!onlyLocals || v.Scope() == sh.localScope) {
+			sh.printDeclaration(name, v)
+		} else {
+			status = sh.failf(1, "%s: not found", name)
+		}
+	}
+	return status
+}
+
+func (sh *shell) declareFunctions(d declaration, names []string, opts flags) (status int) {
+	listing := len(names) == 0
+	if listing {
+		names = slices.DeleteFunc(sh.functions.names(), func(name string) bool {
+			return d.on != 0 && sh.functions.entries[name].attr&d.on == 0
+		})
+	}
+	for _, name := range names {
+		switch f := sh.functions.entries[name]; {
+		case f == nil && d.marking:
+			status = sh.failf(1, "%s: not a function", name)
+		case f == nil && strings.Contains(name, "="):
+			status = sh.failf(1, "cannot use `-f' to make functions")
+		case f == nil && opts.has('p'):
+			status = sh.failf(1, "%s: not found", name)
+		case f == nil:
+			status = 1
+		case !listing && d.on|d.off != 0:
+			changed := *f
+			changed.attr = (f.attr | d.on) &^ (d.off &^ vars.ReadOnly) & (vars.Exported | vars.ReadOnly | vars.Trace)
+			sh.functions.edit()[name] = &changed
+		default:
+			sh.printFunction(name, f, opts.has('F'), listing || opts.has('p'))
+		}
+	}
+	return status
+}
+
+func (sh *shell) printFunction(name string, f *function, brief, withFlags bool) {
+	if !brief {
+		sh.print(sh.formatFunction(name, f) + "\n")
+	}
+	switch {
+	case withFlags && (brief || f.attr != 0):
+		sh.print("declare -f" + f.attr.String() + " " + name + "\n")
+	case brief && sh.opts[optExtDebug]:
+		sh.printf("%s %d %s\n", name, f.line, f.source.file)
+	case brief:
+		sh.print(name + "\n")
+	}
+}

@@ -1,0 +1,212 @@
+package shell
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/leash/leash/engine/internal/proc"
+	"github.com/leash/leash/engine/internal/shell/vars"
+	"github.com/leash/leash/internal/errno"
+)
+
+const mainUsage = `Usage: bash [OPTION...] [FILE [ARG...]]
+       bash [OPTION...] -c SCRIPT [NAME [ARG...]]
+Runs a file, the given script, or standard input. An OPTION is one of set's,
+-O NAME for one of shopt's, -s, --posix, --version or --help.
+`
+
+// Main is the programs bash and sh.
+func Main(p *proc.Process, cmd proc.Command) int {
+	session := NewSession(cmd.Env, logicalDirectory(p, cmd.Env))
+	sh := session.newShell(p)
+	sh.depth += shellLevels
+	sh.deepest = min(sh.deepest+shellLevels, maxDepth)
+	sh.name = cmd.Args[0]
+	defer sh.vars.Release()
+	return sh.live(func() {
+		sh.start()
+		sh.descend()
+		sh.importOptions(cmd.Env)
+		sh.status = sh.invoke(cmd.Args[1:])
+	})
+}
+
+func environmentValue(env []string, name string) (string, bool) {
+	for _, entry := range slices.Backward(env) {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+// logicalDirectory returns $PWD if that names the working directory.
+func logicalDirectory(p *proc.Process, env []string) string {
+	if dir, _ := environmentValue(env, "PWD"); dir != p.Dir && path.IsAbs(dir) {
+		if real, err := p.Realpath(dir); err == nil && real == p.Dir {
+			return path.Clean(dir)
+		}
+	}
+	return p.Dir
+}
+
+func (sh *shell) importOptions(env []string) {
+	for variable, table := range map[string][]optionInfo{"SHELLOPTS": setOptions, "BASHOPTS": shoptOptions} {
+		names, ok := environmentValue(env, variable)
+		if !ok {
+			continue
+		}
+		sh.vars.Edit(variable).Attr |= vars.Exported
+		for name := range strings.SplitSeq(names, ":") {
+			if o := findOption(table, name); o != nil {
+				sh.check(sh.setOption(o, true))
+			}
+		}
+	}
+}
+
+// An invocation is what the options of bash ask for.
+type invocation struct {
+	command, stdin bool
+	done           bool // --help or --version has been answered
+	args           []string
+}
+
+func (sh *shell) invoke(args []string) int {
+	// Scripts for sh are written for dash as often as not, so sh is the lenient
+	// bash rather than its POSIX mode. Both expand aliases.
+	sh.opts[optExpandAliases] = sh.opts[optExpandAliases] || path.Base(sh.name) == "sh"
+	call := invocation{args: args}
+	if err := sh.parseInvocation(&call); err != nil {
+		sh.proc.Warn(sh.name + ": " + err.Error())
+		return 2
+	}
+	if sh.flush(); call.done {
+		return 0
+	}
+	script, status := sh.loadScript(call)
+	if status != 0 {
+		return status
+	}
+	if file := sh.value("BASH_ENV"); file != "" && !sh.opts[optPosix] {
+		if text, err := sh.readFile(file); err == nil {
+			sh.sourceText(file, text, nil)
+		}
+	}
+	sh.runScript(script, true)
+	return sh.status
+}
+
+func (sh *shell) parseInvocation(call *invocation) (err error) {
+	for err == nil && len(call.args) > 0 && !call.done {
+		arg := call.args[0]
+		if arg == "" || arg[0] != '-' && arg[0] != '+' {
+			break
+		}
+		if call.args = call.args[1:]; arg == "-" || arg == "--" {
+			break
+		}
+		if strings.HasPrefix(arg, "--") {
+			err = sh.longOption(call, arg)
+			continue
+		}
+		for i := 1; i < len(arg) && err == nil; i++ {
+			err = sh.shortOption(call, arg[0], arg[i])
+		}
+	}
+	return err
+}
+
+func (sh *shell) longOption(call *invocation, arg string) error {
+	switch arg {
+	case "--version":
+		sh.print("GNU bash, version " + version + " (" + machine + ")\nThis is leash's own implementation of that language.\n")
+		call.done = true
+	case "--help":
+		sh.print(mainUsage)
+		call.done = true
+	case "--posix", "--verbose":
+		return sh.setOption(findOption(setOptions, arg[2:]), true)
+	case "--norc", "--noprofile", "--noediting", "--login": // the sandbox has no startup files or line editor
+	case "--rcfile", "--init-file": // read only by an interactive shell
+		call.args = call.args[min(1, len(call.args)):]
+	default:
+		return fmt.Errorf("%s: invalid option", arg)
+	}
+	return nil
+}
+
+func (sh *shell) shortOption(call *invocation, sign, letter byte) error {
+	o := findOptionLetter(letter)
+	switch letter {
+	case 'c':
+		call.command = true
+		return nil
+	case 's':
+		call.stdin = true
+		return nil
+	case 'l':
+		return nil
+	case 'i', 'r', 'D':
+		return fmt.Errorf("%c%c: not supported in this shell", sign, letter)
+	case 'o', 'O':
+		if len(call.args) == 0 {
+			return fmt.Errorf("%c%c: option requires an argument", sign, letter)
+		}
+		table := setOptions
+		if letter == 'O' {
+			table = shoptOptions
+		}
+		if o = findOption(table, call.args[0]); o == nil {
+			return fmt.Errorf("%s: invalid option name", call.args[0])
+		}
+		call.args = call.args[1:]
+	}
+	if o == nil {
+		return fmt.Errorf("%c%c: invalid option", sign, letter)
+	}
+	return sh.setOption(o, sign == '-')
+}
+
+func (sh *shell) loadScript(call invocation) (script Script, status int) {
+	var err error
+	switch args := call.args; {
+	case call.command && len(args) == 0:
+		sh.proc.Warn(sh.name + ": -c: option requires an argument")
+		return script, 2
+	case call.command && len(args) == 1:
+		return Script{Text: args[0]}, 0
+	case call.command:
+		return Script{Text: args[0], Name: args[1], Args: args[2:]}, 0
+	case call.stdin || len(args) == 0:
+		sh.invocation, script.Args = "s", args
+		script.Text, err = sh.readAll(sh.proc.File(0))
+	default:
+		script = Script{Name: args[0], Args: args[1:], File: true}
+		script.Text, err = sh.readFile(script.Name)
+		if found := sh.searchPath(script.Name, sh.value("PATH"), 0o400, false); err != nil && len(found) > 0 {
+			script.Text, err = sh.readFile(found[0])
+		}
+	}
+	switch {
+	case errors.Is(err, errno.ENOENT):
+		status = 127
+	case err != nil:
+		status = 126
+	case isBinary(script.Text):
+		sh.proc.Warn(sh.name + ": " + script.Name + ": cannot execute binary file")
+		return script, 126
+	default:
+		return script, 0
+	}
+	sh.proc.Warn(sh.name + ": " + script.Name + ": " + errno.Text(err))
+	return script, status
+}
+
+func isBinary(text string) bool {
+	first, _, _ := strings.Cut(text[:min(len(text), 80)], "\n")
+	return strings.Contains(first, "\x00")
+}

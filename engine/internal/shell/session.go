@@ -1,0 +1,203 @@
+package shell
+
+import (
+	"io/fs"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/leash/leash/engine/internal/proc"
+	"github.com/leash/leash/engine/internal/shell/parse"
+	"github.com/leash/leash/engine/internal/shell/vars"
+)
+
+// Bash passes an exported function as a variable named so.
+const functionPrefix, functionSuffix = "BASH_FUNC_", "%%"
+
+// A Session is what lasts from one script to the next: variables, functions,
+// aliases, the directory and the umask. It runs one script at a time.
+type Session struct {
+	vars       *vars.Store
+	functions  cowMap[*function]
+	aliases    cowMap[string]
+	foreignEnv []string // what is not named like a variable, and is passed on as it is
+	dir        string
+	umask      fs.FileMode
+	dropped    []string // variables that were too large to keep
+}
+
+// A Script is a text to run.
+type Script struct {
+	Text string
+	Name string // $0; "" means as bash -c
+	Args []string
+	File bool // it was read from a file, not given by -c
+}
+
+// NewSession returns a session with the exported variables env, in dir.
+func NewSession(env []string, dir string) *Session {
+	s := &Session{vars: startingVariables().Clone(), dir: dir, umask: 0o022}
+	export := func(name, value string) {
+		v := s.vars.Edit(name)
+		v.Attr |= vars.Exported
+		v.Set(vars.Key{}, value)
+	}
+	for _, entry := range env {
+		switch name, value, _ := strings.Cut(entry, "="); {
+		case !parse.IsName(name):
+			s.foreignEnv = append(s.foreignEnv, entry)
+		case name != "IFS" && name != "OPTIND" && !s.vars.Get(name).Has(vars.Dynamic|vars.ReadOnly):
+			export(name, value)
+		}
+	}
+	text, _ := s.vars.Get("SHLVL").Scalar()
+	level, _ := strconv.Atoi(text)
+	export("SHLVL", strconv.Itoa(max(level+1, 0)))
+	export("PWD", dir)
+	s.vars.Edit("OLDPWD").Attr |= vars.Exported
+	return s
+}
+
+var startingVariables = sync.OnceValue(func() *vars.Store {
+	store := vars.New()
+	for name, value := range map[string]string{
+		"BASH": "/usr/bin/bash", "BASH_VERSION": version, "SHELL": "/bin/bash", "HOSTNAME": hostName,
+		"HOSTTYPE": "x86_64", "OSTYPE": "linux-gnu", "MACHTYPE": machine, "PATH": defaultPath, "TERM": "dumb",
+		"IFS": defaultIFS, "PS4": "+ ", "OPTIND": "1", "OPTERR": "1", "UID": userID, "EUID": userID,
+	} {
+		store.Edit(name).Set(vars.Key{}, value)
+	}
+	store.Edit("OPTIND").Attr = vars.Integer
+	store.Edit("UID").Attr = vars.Integer | vars.ReadOnly
+	store.Edit("EUID").Attr = vars.Integer | vars.ReadOnly
+	info := store.Edit("BASH_VERSINFO")
+	info.Attr = vars.Indexed | vars.ReadOnly
+	for i, value := range []string{"5", "2", "15", "1", "release", machine} {
+		info.Set(vars.Key{Index: int64(i)}, value)
+	}
+	for name, attr := range dynamicVariables {
+		v := store.Edit(name)
+		v.MakeArray(attr & vars.Array)
+		v.Attr = attr | vars.Dynamic
+	}
+	return store
+})
+
+// Clone returns an independent copy.
+func (s *Session) Clone() *Session {
+	clone := *s
+	clone.vars = s.vars.Clone()
+	clone.functions = cowMap[*function]{entries: maps.Clone(s.functions.entries)}
+	clone.aliases = cowMap[string]{entries: maps.Clone(s.aliases.entries)}
+	return &clone
+}
+
+// Dir returns the working directory.
+func (s *Session) Dir() string { return s.dir }
+
+// Run runs a script as p, a fresh root process, and returns its status.
+func (s *Session) Run(p *proc.Process, script Script) int {
+	// A directory that is gone stays the working one, as it does in bash.
+	_ = p.Chdir(s.dir)
+	p.Umask = s.umask
+	sh := s.newShell(p)
+	defer s.save(sh)
+	return sh.live(func() {
+		if len(s.dropped) > 0 {
+			p.Warn("bash: unset after the last script was stopped, to free memory: " + strings.Join(s.dropped, " "))
+			s.dropped = nil
+		}
+		sh.start()
+		sh.runScript(script, false)
+	})
+}
+
+func (s *Session) newShell(p *proc.Process) *shell {
+	now := time.Now()
+	sh := &shell{proc: p, vars: s.vars, inherited: inherited{
+		functions: s.functions, aliases: s.aliases, foreignEnv: s.foreignEnv, dir: s.dir, opts: defaultOptions,
+		name: "bash", lastArg: "bash", pid: p.PID, ppid: p.ParentPID(), started: now, clockBase: now, depth: p.Nesting,
+	}}
+	sh.deepest = sh.depth + freeLevels
+	return sh
+}
+
+// start charges what the shell begins with, and takes in exported functions.
+func (sh *shell) start() {
+	sh.charge(sh.vars.Charged())
+	sh.vars.SetMeter(sh.charge)
+	for _, f := range sh.functions.entries {
+		sh.retain(f, 1)
+	}
+	for name, value := range sh.aliases.entries {
+		sh.keep(aliasCost(name, value))
+	}
+	sh.foreignEnv = slices.DeleteFunc(slices.Clone(sh.foreignEnv), sh.importFunction)
+}
+
+func (s *Session) save(sh *shell) {
+	s.vars.SetMeter(nil)
+	for s.vars.Depth() > 0 {
+		s.vars.Pop()
+	}
+	s.functions, s.aliases, s.foreignEnv, s.dir, s.umask = sh.functions, sh.aliases, sh.foreignEnv, sh.dir, sh.proc.Umask
+	if sh.proc.Err() != nil {
+		s.shrink(int(sh.proc.Memory().Limit() / 4))
+	}
+}
+
+// shrink drops the largest variables of a runaway script, which would leave the
+// next one no memory to run in.
+func (s *Session) shrink(limit int) {
+	if s.vars.Charged() <= limit {
+		return
+	}
+	names := s.vars.Names()
+	slices.SortStableFunc(names, func(a, b string) int { return s.vars.Get(b).Size() - s.vars.Get(a).Size() })
+	const mostNamed = 10
+	for i, name := range names {
+		if s.vars.Charged() <= limit {
+			break
+		}
+		if s.vars.Remove(name, 0); i < mostNamed {
+			s.dropped = append(s.dropped, name)
+		} else if i == mostNamed {
+			s.dropped = append(s.dropped, "and more")
+		}
+	}
+}
+
+// runScript runs a shell's main text. With last, its final command may take over the process.
+func (sh *shell) runScript(script Script, last bool) {
+	if script.Name != "" {
+		sh.name = script.Name
+	}
+	sh.args = script.Args
+	src := &source{text: parse.Normalize(script.Text), file: sh.name, line: 1, saved: true}
+	if script.File {
+		sh.frames = []frame{{name: "main", file: sh.name}}
+	} else if sh.invocation == "" {
+		sh.invocation, sh.script = "c", script.Text
+		src.label, src.file = "-c", "environment"
+	}
+	sh.runSource(src, last && !script.File)
+}
+
+// live runs the body of a shell or subshell to its end, and returns its status.
+func (sh *shell) live(body func()) int {
+	defer sh.releaseAll()
+	sh.catch(body)
+	if sh.proc.Err() == nil {
+		sh.catch(sh.runExitTrap)
+	}
+	return sh.status & 0xff
+}
+
+// Incomplete reports whether text stops in the middle of a command.
+func Incomplete(text string) bool { return parse.Incomplete(text) }
+
+// Builtins returns the names of the builtin commands, sorted.
+func Builtins() []string { return slices.Sorted(maps.Keys(builtins)) }

@@ -1,0 +1,239 @@
+// Package shell interprets bash 5.2 on a [proc.Process], its only way to files,
+// pipes and other programs.
+//
+// Each subshell is a copy of the shell that runs as a forked process in its own
+// goroutine. Where bash jumps out of a command, on an error in an expansion or
+// to exit, the shell panics with an unwind, which stops at [shell.catch].
+// Break, continue and return are common and only set a flag.
+package shell
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/leash/leash/engine/internal/proc"
+	"github.com/leash/leash/engine/internal/shell/arith"
+	"github.com/leash/leash/engine/internal/shell/parse"
+	"github.com/leash/leash/engine/internal/shell/pattern"
+	"github.com/leash/leash/engine/internal/shell/vars"
+)
+
+const (
+	userName      = "agent"
+	userID        = "1000"
+	hostName      = "sandbox"
+	homeDirectory = "/home/agent"
+	version       = "5.2.15(1)-release"
+)
+
+// inherited is what a subshell gets a copy of.
+type inherited struct {
+	functions cowMap[*function]
+	aliases   cowMap[string]
+	hashed    cowMap[hashEntry]
+	disabled  cowMap[bool] // builtins
+	opts      options
+
+	name       string // $0
+	args       []string
+	invocation string // the end of $-
+	script     string // the text of -c
+	foreignEnv []string
+	pid, ppid  int
+	lastJob    int
+	lastArg    string
+	status     int
+	pipeStatus []int
+	dir        string // as cd was told it, links and all
+	dirStack   []string
+	started    time.Time
+	clockBase  time.Time // when SECONDS was 0
+	getoptsAt  int       // the offset of the next option letter in its argument
+
+	frames     []frame
+	localScope int // of the running function, or 0
+	line       int
+	current    *parse.Command
+	source     *source
+
+	depth           int
+	loops           int
+	subshells       int
+	traceLevel      int
+	errExitIgnored  int
+	stdinRedirected bool
+	jobs            []*job
+}
+
+type shell struct {
+	inherited
+	proc *proc.Process
+	vars *vars.Store
+	memory
+	trapState
+
+	subshell bool
+	flow     flow
+	flowLeft int // loops that a break or continue has yet to leave
+	random   generator
+	children map[int]*job // by process id
+
+	builtin       string // the one running, for messages
+	out           []byte // its output
+	outErr        error
+	keepRedirects bool // exec has made them last
+	viaCommand    int  // above 0 under the command builtin, which makes no error fatal
+	deferred      map[string]*parse.Assign
+	substituted   bool  // the command had a command substitution
+	substitutions []int // descriptors of process substitutions
+	arithDepth    int
+	tracing       bool
+
+	patterns   map[patternKey]*pattern.Pattern
+	regexes    map[regexKey]*regexp.Regexp
+	delimiters *delimiters
+	spans      [][2]int // spare space for an expander
+	readSpace  []byte
+}
+
+// A cowMap is shared with subshells until one of them writes.
+type cowMap[V any] struct {
+	entries map[string]V
+	shared  bool
+}
+
+func (m *cowMap[V]) edit() map[string]V {
+	if m.shared {
+		m.entries, m.shared = maps.Clone(m.entries), false
+	}
+	if m.entries == nil {
+		m.entries = map[string]V{}
+	}
+	return m.entries
+}
+
+func (m *cowMap[V]) names() []string { return slices.Sorted(maps.Keys(m.entries)) }
+
+// An unwind is a panic that leaves the running command.
+type unwind int
+
+const (
+	discardLine unwind = iota + 1 // go on with the next line of the script
+	exitShell
+)
+
+// catch runs f, and returns what it was left by, if anything.
+func (sh *shell) catch(f func()) (left unwind) {
+	depth, loops, ignored, arithDepth, scratch := sh.depth, sh.loops, sh.errExitIgnored, sh.arithDepth, sh.scratch
+	defer func() {
+		r := recover()
+		if r == nil {
+			return
+		}
+		var ok bool
+		if left, ok = r.(unwind); !ok {
+			panic(r)
+		}
+		sh.depth, sh.loops, sh.errExitIgnored, sh.arithDepth = depth, loops, ignored, arithDepth
+		sh.flow, sh.builtin, sh.tracing = proceed, "", false
+		sh.release(scratch)
+	}()
+	f()
+	return 0
+}
+
+// poll ends the shell if its process was killed or the script stopped.
+func (sh *shell) poll() {
+	if sh.proc.Err() != nil {
+		panic(exitShell)
+	}
+}
+
+// exit ends the shell. The trap runs first, while locals and redirections stand.
+func (sh *shell) exit(status int) {
+	sh.status = status
+	sh.runExitTrap()
+	panic(exitShell)
+}
+
+// origin names the file that is running, for messages.
+func (sh *shell) origin() string {
+	if n := len(sh.frames); n > 0 {
+		return sh.frames[n-1].file
+	}
+	return sh.name
+}
+
+func (sh *shell) errorf(format string, args ...any) {
+	sh.flush()
+	sh.proc.Warn(sh.origin() + ": line " + strconv.Itoa(sh.line) + ": " + fmt.Sprintf(format, args...))
+}
+
+// abortf reports an error that abandons the current line.
+func (sh *shell) abortf(format string, args ...any) {
+	sh.errorf(format, args...)
+	if sh.status = 1; sh.opts[optErrExit] && sh.errExitIgnored == 0 || sh.opts[optPosix] {
+		sh.exit(1)
+	}
+	panic(discardLine)
+}
+
+func (sh *shell) abort(err error) {
+	sh.checkDepth(err)
+	sh.abortf("%v", err)
+}
+
+func (sh *shell) must(err error) {
+	if err != nil {
+		sh.abort(err)
+	}
+}
+
+// checkDepth treats endless recursion in arithmetic like any other.
+func (sh *shell) checkDepth(err error) {
+	if e, ok := errors.AsType[*arith.Error](err); ok && e.TooDeep() {
+		sh.exceeded(fmt.Sprintf("%s: the nesting depth limit of arithmetic is %d levels", e.Message, arith.MaxDepth))
+	}
+}
+
+// fatalf reports an error that ends a shell which is not interactive.
+func (sh *shell) fatalf(format string, args ...any) {
+	sh.errorf(format, args...)
+	if sh.invocation == "c" && !sh.subshell && !sh.opts[optErrExit] {
+		sh.exit(127)
+	}
+	sh.exit(1)
+}
+
+// failf reports the running builtin's error and returns status.
+func (sh *shell) failf(status int, format string, args ...any) int {
+	sh.errorf("%s: %s", sh.builtin, fmt.Sprintf(format, args...))
+	return status
+}
+
+// check reports err, if there is one, and whether all is well.
+func (sh *shell) check(err error) bool {
+	if err == nil {
+		return true
+	}
+	sh.checkDepth(err)
+	if _, ok := errors.AsType[identifierError](err); ok && sh.builtin != "" {
+		sh.failf(1, "%v", err)
+	} else {
+		sh.errorf("%v", err)
+	}
+	return false
+}
+
+// statusOf turns a truth into an exit status.
+func statusOf(ok bool) int {
+	if ok {
+		return 0
+	}
+	return 1
+}

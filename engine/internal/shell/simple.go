@@ -1,0 +1,179 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/leash/leash/engine/internal/proc"
+	"github.com/leash/leash/engine/internal/shell/parse"
+	"github.com/leash/leash/engine/internal/shell/vars"
+)
+
+func isDeclaration(name string) bool {
+	switch name {
+	case "declare", "typeset", "local", "export", "readonly", "alias":
+		return true
+	}
+	return false
+}
+
+func (sh *shell) simple(cmd *parse.Command, c *parse.Simple, last bool) {
+	if !sh.announce(cmd) {
+		return
+	}
+	if sh.opts[optKeyword] {
+		c = hoistAssignments(c)
+	}
+	sh.substituted, sh.deferred = false, nil
+	var args []string
+	if len(c.Words) > 0 {
+		args = sh.appendFields(make([]string, 0, len(c.Words)), c.Words, isDeclaration(c.Words[0].Text))
+	}
+	switch {
+	case len(args) == 0:
+		sh.assignOnly(cmd, c)
+	case len(c.Assigns) == 0 && len(cmd.Redirects) == 0:
+		sh.traceCommand(args)
+		sh.status = sh.call(args, last)
+		sh.lastArg = args[len(args)-1]
+	default:
+		sh.callWithSetting(cmd, c, args, last)
+		sh.lastArg = args[len(args)-1]
+	}
+}
+
+// hoistAssignments applies set -k.
+func hoistAssignments(c *parse.Simple) *parse.Simple {
+	hoisted := &parse.Simple{Assigns: slices.Clone(c.Assigns)}
+	for _, w := range c.Words {
+		if w.Assign != nil {
+			hoisted.Assigns = append(hoisted.Assigns, w)
+		} else {
+			hoisted.Words = append(hoisted.Words, w)
+		}
+	}
+	return hoisted
+}
+
+func (sh *shell) assignOnly(cmd *parse.Command, c *parse.Simple) {
+	for _, w := range c.Assigns {
+		sh.runAssignment(w)
+	}
+	if sh.lastArg = ""; len(cmd.Redirects) > 0 {
+		saved := redirections{stdinRedirected: sh.stdinRedirected}
+		defer sh.restore(&saved)
+		if !sh.redirect(cmd.Redirects, &saved) {
+			return
+		}
+	}
+	if !sh.substituted {
+		sh.status = 0
+	}
+}
+
+// callWithSetting runs a command that has assignments or redirections of its own.
+func (sh *shell) callWithSetting(cmd *parse.Command, c *parse.Simple, args []string, last bool) {
+	bindings := sh.expandBindings(c.Assigns)
+	sh.traceCommand(args)
+	special := sh.opts[optPosix] && builtins[args[0]].special
+	saved := redirections{stdinRedirected: sh.stdinRedirected}
+	defer sh.restore(&saved)
+	if !sh.redirect(cmd.Redirects, &saved) {
+		if special {
+			sh.exit(1)
+		}
+		return
+	}
+	if len(bindings) > 0 {
+		sh.vars.Push()
+		defer sh.unbind(bindings, args, special)
+		for _, b := range bindings {
+			sh.bind(b)
+		}
+	}
+	sh.keepRedirects = false
+	if last && sh.traps == nil {
+		saved.forget() // or the command would keep its pipes open after it closed them
+	}
+	sh.status = sh.call(args, last)
+	if sh.keepRedirects && (args[0] == "exec" || args[0] == "command") {
+		saved.forget()
+	}
+}
+
+// unbind ends a command's own assignments. Those that it exported or made
+// read-only last, and in POSIX mode all of a special builtin's.
+func (sh *shell) unbind(bindings []binding, args []string, all bool) {
+	type survivor struct {
+		binding
+		attr vars.Attr
+	}
+	var survivors []survivor
+	for _, b := range bindings {
+		declared := (args[0] == "export" || args[0] == "readonly") &&
+			slices.ContainsFunc(args[1:], func(arg string) bool { return arg == b.name || strings.HasPrefix(arg, b.name+"=") })
+		if v := sh.vars.At(b.name, sh.vars.Depth()); v != nil && (all || declared) {
+			b.value, _ = v.Scalar()
+			survivors = append(survivors, survivor{b, v.Attr &^ vars.Array})
+		}
+	}
+	sh.vars.Pop()
+	for _, b := range bindings {
+		sh.changed(b.name)
+	}
+	for _, s := range survivors {
+		if sh.check(sh.assign(named(s.name), s.value, false)) {
+			sh.vars.Edit(s.name).Attr |= s.attr
+		}
+	}
+}
+
+// call runs a function, a builtin or a program.
+func (sh *shell) call(args []string, last bool) int {
+	f := sh.functions.entries[args[0]]
+	if f == nil || sh.opts[optPosix] && builtins[args[0]].special {
+		return sh.callCommand(args, last)
+	}
+	if status := sh.proc.Gate().Screen(sh.proc, args); status != 0 {
+		return status
+	}
+	return sh.callFunction(f, args)
+}
+
+// callCommand runs a builtin or a program.
+func (sh *shell) callCommand(args []string, last bool) int {
+	if b, ok := sh.findBuiltin(args[0]); ok {
+		return sh.callBuiltin(b, args)
+	}
+	if handler := sh.functions.entries["command_not_found_handle"]; handler != nil && sh.findProgram(args[0]) == "" && !strings.Contains(args[0], "/") {
+		return sh.await(sh.spawn(nil, func(sub *shell) {
+			delete(sub.functions.edit(), "command_not_found_handle")
+			sub.status = sub.callFunction(handler, append([]string{"command_not_found_handle"}, args...))
+		}))
+	}
+	return sh.runProgram(proc.Command{Args: args, Env: sh.environment(), Path: sh.hashed.entries[args[0]].path}, last)
+}
+
+func (sh *shell) runProgram(cmd proc.Command, last bool) int {
+	if last && sh.traps == nil {
+		return sh.become(cmd)
+	}
+	child := sh.forkProcess()
+	child.Start(func(p *proc.Process) int { return p.Gate().Exec(p, cmd) })
+	status := sh.await(child)
+	if name := cmd.Args[0]; !child.NotStarted && sh.opts[optHashAll] && !strings.Contains(name, "/") {
+		entry := sh.hashed.entries[name]
+		entry.hits++
+		sh.hashed.edit()[strings.Clone(name)] = entry
+	}
+	return status
+}
+
+// become runs a program in the shell's own process.
+func (sh *shell) become(cmd proc.Command) int {
+	sh.proc.Nesting = sh.depth
+	dir, umask := sh.proc.Dir, sh.proc.Umask
+	status := sh.proc.Gate().Exec(sh.proc, cmd)
+	sh.proc.Dir, sh.proc.Umask = dir, umask
+	return status
+}

@@ -1,0 +1,195 @@
+package shell
+
+import (
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/leash/leash/engine/internal/shell/parse"
+	"github.com/leash/leash/engine/internal/shell/printf"
+	"github.com/leash/leash/engine/internal/shell/quote"
+)
+
+// traceText writes a line of set -x.
+func (sh *shell) traceText(text string) {
+	if !sh.opts[optXTrace] || sh.tracing {
+		return
+	}
+	sh.tracing = true
+	status, substituted := sh.status, sh.substituted
+	prefix := sh.value("PS4")
+	if sh.catch(func() { prefix = sh.prompt(prefix) }) == exitShell {
+		panic(exitShell)
+	}
+	sh.status, sh.substituted, sh.tracing = status, substituted, false
+	if prefix != "" {
+		prefix = strings.Repeat(prefix[:charLength(prefix, false)], min(sh.traceLevel, 100)) + prefix
+	}
+	fd, err := strconv.Atoi(sh.value("BASH_XTRACEFD"))
+	if err != nil || sh.proc.File(fd) == nil {
+		fd = 2
+	}
+	// Bash too goes on if the trace cannot be written.
+	_ = sh.proc.WriteString(fd, prefix+text+"\n")
+}
+
+func (sh *shell) traceCommand(args []string) {
+	if !sh.opts[optXTrace] {
+		return
+	}
+	words := make([]string, len(args))
+	for i, arg := range args {
+		if words[i] = arg; sh.deferred[arg] == nil {
+			words[i] = sh.quoted(quote.Traced, arg)
+		}
+	}
+	sh.traceText(sh.join(words, " "))
+}
+
+func (sh *shell) traceAssignment(w *parse.Word, value string) {
+	if !sh.opts[optXTrace] {
+		return
+	}
+	target := w.Assign.Name + "="
+	if w.Assign.Index != nil {
+		target = w.Text[:max(strings.Index(w.Text, "]="), strings.Index(w.Text, "]+="))+1] + "="
+	}
+	if w.Assign.Append {
+		target = target[:len(target)-1] + "+="
+	}
+	if value != "" {
+		value = sh.quoted(quote.Traced, value)
+	}
+	sh.traceText(target + value)
+}
+
+func (sh *shell) traceHead(cmd *parse.Command) {
+	if sh.opts[optXTrace] {
+		sh.line = cmd.Line
+		sh.traceText(strings.TrimSuffix(parse.FormatCommand(cmd), " "))
+	}
+}
+
+// prompt decodes and expands a prompt such as PS4.
+func (sh *shell) prompt(text string) string {
+	if !strings.ContainsAny(text, "\\$`") {
+		return text
+	}
+	var b strings.Builder
+	for {
+		before, rest, found := strings.Cut(text, `\`)
+		if sh.write(&b, before); !found {
+			break
+		}
+		var decoded string
+		decoded, text = sh.promptEscape(rest)
+		sh.write(&b, decoded)
+	}
+	sh.descend()
+	defer sh.ascend()
+	return sh.documentText(&parse.Redirect{Body: sh.parseWord(b.String(), (*parse.Parser).Document)})
+}
+
+var promptEscapes = map[byte]string{
+	'a': "\a", 'e': "\x1b", 'n': "\n", 'r': "\r", '\\': `\`, '$': `\$`, '[': "", ']': "", '!': "1", '#': "0",
+	'h': hostName, 'H': hostName, 'u': userName, 'l': "tty", 'v': "5.2", 'V': "5.2.15",
+}
+
+var promptLayouts = map[byte]string{'d': "%a %b %d", 't': "%H:%M:%S", 'T': "%I:%M:%S", '@': "%I:%M %p", 'A': "%H:%M"}
+
+// promptEscape decodes what follows a backslash.
+func (sh *shell) promptEscape(s string) (decoded, rest string) {
+	if s == "" {
+		return `\`, ""
+	}
+	c := s[0]
+	if decoded, ok := promptEscapes[c]; ok {
+		return decoded, s[1:]
+	}
+	if n, err := strconv.ParseUint(s[:min(len(s), 3)], 8, 16); err == nil {
+		return strings.Trim(string([]byte{byte(n)}), "\x00"), s[min(len(s), 3):]
+	}
+	switch rest = s[1:]; {
+	case promptLayouts[c] != "":
+		decoded = printf.Time(time.Now(), sh.zone(), promptLayouts[c])
+	case strings.HasPrefix(s, "D{"):
+		decoded, rest, _ = strings.Cut(s[2:], "}")
+		decoded = printf.Time(time.Now(), sh.zone(), decoded)
+	case c == 'j':
+		decoded = strconv.Itoa(len(sh.jobs))
+	case c == 's':
+		decoded = path.Base(sh.name)
+	case c == 'w':
+		decoded = sh.abbreviate(sh.value("PWD"))
+	case c == 'W':
+		decoded = path.Base(sh.abbreviate(sh.value("PWD")))
+	default:
+		return `\` + s[:1], rest
+	}
+	return quote.Escape(decoded, "$`\\"), rest
+}
+
+func (sh *shell) zone() string {
+	if sh.isExported("TZ") {
+		return sh.value("TZ")
+	}
+	return ""
+}
+
+// startTimer returns the function that reports for time. The sandbox does not
+// count processor time, so that reads as zero.
+func (sh *shell) startTimer(posix bool) func() {
+	start := time.Now()
+	return func() {
+		format, ok := sh.lookup("TIMEFORMAT").Scalar()
+		if posix {
+			format = "real %2R\nuser %2U\nsys %2S"
+		} else if !ok {
+			format = "\nreal\t%3lR\nuser\t%3lU\nsys\t%3lS"
+		}
+		if text, bad := formatTimes(format, time.Since(start)); bad != "" {
+			sh.errorf("TIMEFORMAT: `%s': invalid format character", bad)
+		} else if format != "" {
+			sh.proc.Warn(text)
+		}
+	}
+}
+
+func formatTimes(format string, elapsed time.Duration) (text, bad string) {
+	var b strings.Builder
+	for {
+		before, rest, found := strings.Cut(format, "%")
+		if !found || rest == "" {
+			return b.String() + format, ""
+		}
+		b.WriteString(before)
+		digits := 3
+		if isNumber(rest[:1]) {
+			digits, rest = min(int(rest[0]-'0'), 3), rest[1:]
+		}
+		rest, long := strings.CutPrefix(rest, "l")
+		switch verb := rest[:min(len(rest), 1)]; verb {
+		case "%":
+			b.WriteByte('%')
+		case "P":
+			b.WriteString("0.00")
+		case "R", "E":
+			b.WriteString(formatSeconds(elapsed, digits, long))
+		case "U", "S":
+			b.WriteString(formatSeconds(0, digits, long))
+		default:
+			return "", verb + " "[len(verb):]
+		}
+		format = rest[1:]
+	}
+}
+
+func formatSeconds(d time.Duration, digits int, long bool) string {
+	fraction := strings.TrimSuffix(fmt.Sprintf(".%03d", d.Milliseconds()%1000)[:1+digits], ".")
+	if seconds := int64(d / time.Second); long {
+		return fmt.Sprintf("%dm%d%ss", seconds/60, seconds%60, fraction)
+	}
+	return fmt.Sprintf("%d%s", d/time.Second, fraction)
+}
