@@ -38,6 +38,8 @@ func (c Change) String() string { return string(c.Kind) + " " + printable.Path(c
 type Selection struct {
 	// Paths are absolute, and stand for all below them too.
 	Paths []string
+	// Mounts, if set, are the targets of the only mounts to look at.
+	Mounts []string
 	// Since leaves out what has not been touched after that version.
 	Since Version
 }
@@ -120,6 +122,9 @@ func (f *FS) differences(which Selection) ([]*difference, error) {
 	f.refresh()
 	defer f.refresh()
 	for _, m := range f.mounts {
+		if len(which.Mounts) > 0 && !slices.Contains(which.Mounts, m.Target) {
+			continue
+		}
 		view := sourceView{m, map[string]bool{}}
 		for name, t := range m.taken {
 			n, version := f.lastTouched(name, t)

@@ -104,3 +104,11 @@ func (f *FS) ModifiedSince(since Version, except ...string) bool {
 	}
 	return modified
 }
+
+// Touched reports whether the overlay holds anything for the mount at a target,
+// even if it equals the source's.
+func (f *FS) Touched(target string) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return slices.ContainsFunc(f.mounts, func(m *mount) bool { return m.Target == target && len(m.taken) > 0 })
+}

@@ -116,12 +116,26 @@ func (p *Process) Run(main func(*Process) int) (status int) {
 	return main(p) & 0xff
 }
 
+// Outcome returns the status that the process would end with if its function returned status now.
+func (p *Process) Outcome(status int) int {
+	if killer := p.killedBy(); killer != 0 {
+		return 128 + int(killer)
+	}
+	return status
+}
+
+func (p *Process) killedBy() Signal {
+	err := p.Err()
+	if killed, ok := errors.AsType[*Killed](err); ok {
+		return killed.Signal
+	} else if err != nil {
+		return SIGKILL
+	}
+	return 0
+}
+
 func (p *Process) finish(status int) int {
-	if err := p.Err(); err != nil {
-		p.killer = SIGKILL
-		if killed, ok := errors.AsType[*Killed](err); ok {
-			p.killer = killed.Signal
-		}
+	if p.killer = p.killedBy(); p.killer != 0 {
 		status = 128 + int(p.killer)
 	}
 	p.status = status

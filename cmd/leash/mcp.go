@@ -1,0 +1,124 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/leash/leash/engine"
+	"github.com/leash/leash/engine/mcpserver"
+	"github.com/spf13/cobra"
+)
+
+func stdioCommand(o *options) *cobra.Command {
+	return &cobra.Command{Use: "stdio", Short: "Serve the execute_shell tool on standard input and output", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return o.withSandbox(usage{defaultState: true, defaultAudit: true}, func(e *engine.Engine, sandbox *engine.Sandbox) error {
+				ctx, stop := interruptible(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+				defer stop()
+				e.Preload()
+				return mcpserver.ServeStdio(ctx, sandbox, os.Stdin, os.Stdout)
+			})
+		}}
+}
+
+// mcpHosts says where each host keeps its servers.
+var mcpHosts = map[string]string{
+	"claude-desktop": "claude_desktop_config.json (Settings, Developer, Edit Config)",
+	"claude-code":    ".mcp.json in the project",
+	"cursor":         ".cursor/mcp.json in the project",
+	"vscode":         ".vscode/mcp.json in the project",
+}
+
+type serverEntry struct {
+	Type    string   `json:"type,omitempty"`
+	Command string   `json:"command"`
+	Args    []string `json:"args"`
+}
+
+func configCommand(o *options) *cobra.Command {
+	return &cobra.Command{
+		Use: "config [claude-desktop|claude-code|cursor|vscode]", Short: "Print the entry for an MCP host, with the current flags",
+		ValidArgs: slices.Sorted(maps.Keys(mcpHosts)), Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			host := strings.NewReplacer(" ", "-", "_", "-").Replace(strings.ToLower(append(args, "claude-desktop")[0]))
+			if host == "vs-code" {
+				host = "vscode"
+			}
+			if mcpHosts[host] == "" {
+				return fmt.Errorf("%q is not one of %s", args[0], strings.Join(cmd.ValidArgs, ", "))
+			}
+			entry, err := o.serverEntry()
+			if err != nil {
+				return err
+			}
+			key := "mcpServers"
+			if host == "vscode" {
+				key, entry.Type = "servers", "stdio"
+			}
+			if isTerminal(os.Stdout) {
+				warn("add this to " + mcpHosts[host])
+			}
+			encoder := json.NewEncoder(os.Stdout)
+			encoder.SetIndent("", "  ")
+			encoder.SetEscapeHTML(false)
+			return encoder.Encode(map[string]map[string]serverEntry{key: {"leash": entry}})
+		},
+	}
+}
+
+// serverEntry repeats the flags with absolute paths, since a host starts servers in a folder of its own choice.
+func (o *options) serverEntry() (entry serverEntry, err error) {
+	policy, err := o.loadPolicy()
+	if err != nil {
+		return entry, err
+	}
+	config, err := o.sandboxConfig(usage{})
+	if err != nil {
+		return entry, err
+	}
+	// The name on PATH outlasts upgrades, where the file behind it may not.
+	if entry.Command, err = exec.LookPath(os.Args[0]); err != nil {
+		if entry.Command, err = os.Executable(); err != nil {
+			return entry, err
+		}
+	}
+	entry.Command = absolute(entry.Command)
+	add := func(flag, value string) {
+		if value != "" {
+			entry.Args = append(entry.Args, flag, value)
+		}
+	}
+	add("--policy", append(policy.Files, policy.Name)[0])
+	for _, m := range policy.Mounts {
+		if !filepath.IsAbs(m.Source) && !slices.ContainsFunc(config.Mounts, func(own engine.Mount) bool { return cmp.Or(own.Target, "/work") == m.Target }) {
+			config.Mounts = append(config.Mounts, engine.Mount{Source: m.Source, Target: m.Target})
+		}
+	}
+	for _, m := range config.Mounts {
+		add("--mount", strings.TrimSuffix(absolute(m.Source)+":"+cmp.Or(m.Target, "/work")+":"+string(m.Mode), ":"))
+	}
+	for _, variable := range o.env {
+		add("--env", variable)
+	}
+	add("--state", absolute(o.state))
+	add("--audit-log", absolute(o.auditName()))
+	add("--timeout", o.timeout)
+	entry.Args = append(entry.Args, "mcp", "stdio")
+	return entry, nil
+}
+
+// absolute leaves alone the words that flags take in place of a file.
+func absolute(name string) string {
+	if full, err := filepath.Abs(name); err == nil && name != "" && name != "-" && name != "none" {
+		return full
+	}
+	return name
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/leash/leash/engine"
+	"github.com/leash/leash/policies"
+	"github.com/spf13/cobra"
+)
+
+func printLines(lines []string) error {
+	if len(lines) == 0 {
+		return nil
+	}
+	_, err := fmt.Println(strings.Join(lines, "\n"))
+	return err
+}
+
+func commandsCommand(o *options) *cobra.Command {
+	return &cobra.Command{Use: "commands", Short: "List the commands that the policy allows", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			policy, err := o.loadPolicy()
+			if err != nil {
+				return err
+			}
+			e, err := engine.New(engine.Config{Policy: policy, OnCompile: announceCompiling})
+			if err != nil {
+				return err
+			}
+			return errors.Join(printLines(e.Commands()), e.Close())
+		}}
+}
+
+func policyCommand(o *options) *cobra.Command {
+	withPolicy := func(use, summary string, run func(*policies.Policy) error) *cobra.Command {
+		return &cobra.Command{Use: use + " [NAME|FILE]", Short: summary, Args: cobra.MaximumNArgs(1), RunE: func(_ *cobra.Command, args []string) error {
+			o.policy = append(args, o.policy)[0]
+			policy, err := o.loadPolicy()
+			if err != nil {
+				return err
+			}
+			return run(policy)
+		}}
+	}
+	return group("policy", "List, show and check policies",
+		&cobra.Command{Use: "list", Short: "List the shipped policies", Args: cobra.NoArgs,
+			RunE: func(*cobra.Command, []string) error { return printLines(policies.Names()) }},
+		withPolicy("show", "Print the policy with its bases merged in", showPolicy),
+		withPolicy("check", "Check the policy, its modules and its mounts, without starting its servers", o.checkPolicy),
+		&cobra.Command{Use: "schema", Short: "Print the JSON Schema of policy files", Args: cobra.NoArgs,
+			RunE: func(*cobra.Command, []string) error {
+				_, err := os.Stdout.Write(policies.Schema())
+				return err
+			}},
+	)
+}
+
+func showPolicy(policy *policies.Policy) error {
+	text, err := policy.YAML()
+	if err == nil {
+		_, err = os.Stdout.Write(text)
+	}
+	return err
+}
+
+func (o *options) checkPolicy(policy *policies.Policy) (err error) {
+	// Checking a policy that someone else wrote must not run their programs.
+	policy.MCPServers = nil
+	e, err := engine.New(engine.Config{Policy: policy, OnCompile: announceCompiling})
+	if err != nil {
+		return err
+	}
+	defer closeAfter(&err, e.Close)
+	config, err := o.sandboxConfig(usage{})
+	if err != nil {
+		return err
+	}
+	config.StateFile = ""
+	sandbox, err := e.NewSandbox(config)
+	if err != nil {
+		return err
+	}
+	var lines []string
+	for _, notice := range slices.Concat(e.Notices(), sandbox.Notices()) {
+		lines = append(lines, "notice: "+notice)
+	}
+	return errors.Join(printLines(append(lines, policy.Name+": ok")), sandbox.Close())
+}

@@ -1,0 +1,86 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/leash/leash/engine/internal/proc"
+	"github.com/leash/leash/engine/internal/shell"
+	"github.com/leash/leash/policies"
+)
+
+const helpHelp = `Usage: leash-help [NAME]
+Describe this sandbox's commands, files and limits, or print the help of one command.`
+
+// Instructions describes the sandbox to an agent: its files, its limits, and last its commands.
+func (s *Sandbox) Instructions() string {
+	s.turn <- struct{}{}
+	defer func() { <-s.turn }()
+	return s.instructions()
+}
+
+func (s *Sandbox) instructions() string {
+	var b strings.Builder
+	policy := s.engine.policy
+	b.WriteString("A bash 5.2 sandbox with GNU-compatible commands. It has no network and none of the host's programs (no python, node, git or compilers). " +
+		"Files, the directory, variables and functions last between calls; options, traps and background jobs do not.\n\n")
+	fmt.Fprintf(&b, "Files (scripts start in %s; /tmp and %s are scratch space):\n", s.engine.workDir(), homeDir)
+	for _, m := range s.mounts {
+		fmt.Fprintf(&b, "- %s: %s\n", m.Target, s.describeMode(s.limits.mode(m)))
+	}
+	if len(s.mounts) == 0 {
+		b.WriteString("- no folder of the host is mounted\n")
+	}
+	for _, notice := range s.notices {
+		fmt.Fprintf(&b, "- note: %s\n", notice)
+	}
+	limits := policy.Execution
+	fmt.Fprintf(&b, "\nLimits: %v a call, %v of memory, %v of disk; output past %v bytes is cut and saved to a file.",
+		limits.MaxDuration, limits.MaxMemoryBytes, limits.MaxDiskBytes, int64(limits.MaxOutputBytes))
+	if limits.MaxBackgroundJobs == 0 {
+		b.WriteString(" No background jobs.")
+	}
+	b.WriteString("\n\nCommands, besides bash's builtins (`NAME --help` or `leash-help NAME` tells more):\n")
+	var standard, described []string
+	for _, program := range s.engine.rules.Allowed() {
+		if program.Description == "" {
+			standard = append(standard, program.Name)
+		} else {
+			described = append(described, fmt.Sprintf("- %s: %s\n", program.Name, program.Description))
+		}
+	}
+	return b.String() + strings.Join(standard, " ") + "\n" + strings.Join(described, "")
+}
+
+func (s *Sandbox) describeMode(mode policies.Mode) string {
+	switch {
+	case mode == policies.ReadOnly:
+		return "host files, read-only"
+	case mode == policies.ReadWrite:
+		return "host files; edits reach the host when the script ends"
+	case s.limits.Apply == policies.ApplyNever:
+		return "host files; edits stay in the sandbox and never reach the host (`changes diff` shows them)"
+	case s.limits.Apply == policies.ApplyAsk:
+		return "host files; edits stay in the sandbox until `changes apply`, which a person approves (`changes diff` shows them)"
+	}
+	return "host files; edits stay in the sandbox until `changes apply` (`changes diff` shows them)"
+}
+
+// runHelp is the leash-help command.
+func runHelp(p *proc.Process, cmd proc.Command) int {
+	c := callOf(p)
+	switch {
+	case len(cmd.Args) > 2:
+		p.Warn(helpHelp)
+		return 2
+	case len(cmd.Args) == 1:
+		if p.WriteString(1, c.sandbox.instructions()) != nil {
+			return 1
+		}
+		return 0
+	case slices.Contains(shell.Builtins(), cmd.Args[1]):
+		return c.Exec(p, proc.Command{Args: []string{"/bin/bash", "-c", `help "$0"`, cmd.Args[1]}})
+	}
+	return c.Exec(p, proc.Command{Args: []string{cmd.Args[1], "--help"}})
+}

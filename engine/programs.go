@@ -1,0 +1,169 @@
+package engine
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/leash/leash/engine/internal/bridge"
+	"github.com/leash/leash/engine/internal/gate"
+	"github.com/leash/leash/engine/internal/shell"
+	"github.com/leash/leash/internal/printable"
+	"github.com/leash/leash/policies"
+	"github.com/leash/leash/wasmbin"
+)
+
+const maxModuleSize = 256 << 20
+
+// catalogue collects the programs, by name.
+type catalogue map[string]*gate.Program
+
+// addOwn adds a user's program, which may replace a standard command but nothing else.
+func (c catalogue) addOwn(program *gate.Program) error {
+	name := program.Name
+	invalid := func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("_-.+", r)
+	}
+	switch old := c[name]; {
+	case name == "" || len(name) > 200 || strings.ContainsAny(name[:1], "-.") || strings.ContainsFunc(name, invalid):
+		return fmt.Errorf("%q is not a command name: use letters, digits, _, - and .", name)
+	case slices.Contains(shell.Builtins(), name) || name == "bash" || name == "sh" || old != nil && old.Description != "":
+		return fmt.Errorf("the command name %q is already taken", name)
+	}
+	program.Description = oneLine(program.Description)
+	c[name] = program
+	return nil
+}
+
+func oneLine(description string) string {
+	const longest = 160
+	line, _, _ := strings.Cut(strings.TrimSpace(description), "\n")
+	if runes := []rune(line); len(runes) > longest {
+		line = string(runes[:longest]) + "..."
+	} else if line == "" {
+		line = "(no description)"
+	}
+	return printable.Line(strings.TrimSpace(line))
+}
+
+func (e *Engine) gatherPrograms(custom []Command) (catalogue, error) {
+	programs := catalogue{
+		"bash":       {Name: "bash", Run: shell.Main},
+		"sh":         {Name: "sh", Run: shell.Main},
+		"changes":    {Name: "changes", Description: "list, diff, revert or apply the edits to mounted files", Run: runChanges, Help: changesHelp},
+		"leash-help": {Name: "leash-help", Description: "describe this sandbox, or one command", Run: runHelp, Help: helpHelp},
+	}
+	if err := e.addBuiltIn(programs); err != nil {
+		return nil, err
+	}
+	for _, command := range custom {
+		if command.Run == nil {
+			return nil, fmt.Errorf("command %q has no Run function", command.Name)
+		}
+		if err := programs.addOwn(command.program(e.policy.Custom)); err != nil {
+			return nil, err
+		}
+	}
+	for _, module := range e.policy.Modules {
+		if err := e.addModule(programs, module); err != nil {
+			return nil, fmt.Errorf("modules: %s (%s): %w", module.Name, module.Path, err)
+		}
+	}
+	e.addServers(programs)
+	names := slices.AppendSeq(shell.Builtins(), maps.Keys(programs))
+	for _, entry := range e.policy.AllowedBinaries {
+		if entry != "*" && !slices.ContainsFunc(names, func(name string) bool { return gate.Listed([]string{entry}, name) }) {
+			e.notices = append(e.notices, fmt.Sprintf("allowed_binaries: leash has no command %q", entry))
+		}
+	}
+	return programs, nil
+}
+
+func (e *Engine) addBuiltIn(programs catalogue) error {
+	sources, err := wasmbin.Modules()
+	builtins := shell.Builtins()
+	for _, source := range sources {
+		module := e.host.BuiltIn(source)
+		e.modules[source.Name] = module
+		for _, name := range source.Commands {
+			if programs[name] != nil {
+				continue
+			}
+			programs[name] = &gate.Program{Name: name, Run: module.Run}
+			// echo and the like need no entry in a script, so they need none under xargs.
+			if !gate.Listed(e.policy.AllowedBinaries, name) && !slices.Contains(builtins, name) {
+				programs[name].Forbidden = "allowed_binaries"
+			}
+		}
+	}
+	return err
+}
+
+func (e *Engine) addModule(programs catalogue, spec policies.Module) error {
+	file, err := os.Open(spec.Path)
+	if err != nil {
+		return err
+	}
+	binary, err := io.ReadAll(io.LimitReader(file, maxModuleSize+1))
+	if err = errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	if len(binary) > maxModuleSize {
+		return fmt.Errorf("it is larger than %v", policies.Size(maxModuleSize))
+	}
+	if sum := fmt.Sprintf("%x", sha256.Sum256(binary)); sum != spec.SHA256 {
+		return fmt.Errorf("its sha256 is %s, but the policy pins %s", sum, spec.SHA256)
+	}
+	module, err := e.host.Foreign(binary)
+	if err == nil {
+		err = module.Load()
+	}
+	if err != nil {
+		return fmt.Errorf("it is not a usable WASI preview 1 module: %w", err)
+	}
+	return programs.addOwn(&gate.Program{Name: spec.Name, Description: spec.Description, Run: module.Run})
+}
+
+// addServers connects to all servers at once. One that fails costs only its own commands.
+func (e *Engine) addServers(programs catalogue) {
+	var connecting sync.WaitGroup
+	for _, spec := range e.policy.MCPServers {
+		server := bridge.NewServer(spec, e.policy.Secrets)
+		e.servers = append(e.servers, server)
+		connecting.Go(func() { server.Discover(startupWait) })
+	}
+	connecting.Wait()
+	for _, server := range e.servers {
+		for _, problem := range server.Problems {
+			e.notices = append(e.notices, "mcp_servers: "+problem)
+		}
+		for _, tool := range server.Tools {
+			program := &gate.Program{Name: tool.Command, Description: tool.Description, Help: tool.Help(), Run: tool.Run, Counted: true}
+			if !tool.AutoApproved {
+				program.Confirm = "mcp_servers.auto_approve"
+			}
+			if err := programs.addOwn(program); err != nil {
+				e.notices = append(e.notices, "mcp_servers: "+err.Error())
+			}
+		}
+	}
+}
+
+// startupWait keeps a slow server from using up the time that an MCP host gives leash to start.
+const startupWait = 15 * time.Second
+
+func (e *Engine) unavailable(name string) string {
+	for _, server := range e.servers {
+		if reason := server.WhyMissing(name); reason != "" {
+			return reason
+		}
+	}
+	return ""
+}

@@ -1,0 +1,167 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/leash/leash/engine/internal/shell"
+	"github.com/leash/leash/internal/redact"
+	"github.com/leash/leash/policies"
+	"github.com/leash/leash/vfs"
+)
+
+// SandboxConfig describes a sandbox. The zero value has the policy's mounts and keeps nothing.
+type SandboxConfig struct {
+	// Mounts add to the policy's, or replace those with the same target.
+	Mounts []Mount
+	// Env adds variables: NAME=value, or NAME to pass the host's through.
+	Env []string
+	// StateFile keeps the overlay, less /tmp, between runs. Several processes may share one.
+	StateFile string
+	// DefaultState, where StateFile is empty, uses a private file for this set
+	// of writable host folders, in the user's state folder.
+	DefaultState bool
+	// Approve is asked whenever the policy wants a person's approval. If it is nil, the answer is no.
+	Approve Approver
+}
+
+// Sandbox holds files and a shell's state. It is safe for concurrent use: calls run one after another.
+type Sandbox struct {
+	engine  *Engine
+	fs      *vfs.FS
+	mounts  []*mounted
+	secrets *redact.Redactor
+	approve Approver
+	notices []string
+	state   *stateFile // nil if nothing is kept
+	// privateFiles are the host paths of the state file, which scripts must not see.
+	privateFiles []string
+
+	// turn is held by the call that is running, and guards the fields below.
+	turn    chan struct{}
+	closed  bool
+	session *shell.Session
+	limits  restrictions
+	spilled []spillFile
+	calls   int
+}
+
+var errClosed = errors.New("the sandbox is closed")
+
+// NewSandbox makes a sandbox. Mounting reads nothing, and loads no command.
+func (e *Engine) NewSandbox(config SandboxConfig) (_ *Sandbox, err error) {
+	s := &Sandbox{engine: e, approve: config.Approve, turn: make(chan struct{}, 1), fs: vfs.New(int64(e.policy.Execution.MaxDiskBytes))}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, s.Close())
+		}
+	}()
+	env, secrets, err := e.environment(config.Env)
+	if err != nil {
+		return nil, err
+	}
+	s.secrets, s.session = redact.New(secrets), shell.NewSession(env, e.workDir())
+	if err := s.openMounts(config.Mounts); err != nil {
+		return nil, err
+	}
+	if err := s.chooseState(config); err != nil {
+		return nil, err
+	}
+	s.limits = s.ownRestrictions()
+	if err := s.layOut(); err != nil {
+		return nil, err
+	}
+	if s.state != nil {
+		s.state.saved = s.fs.Version()
+		err = s.withTurn(context.Background(), func() error { return nil })
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// environment returns the variables that a script starts with, and which values are the host's.
+func (e *Engine) environment(extra []string) (env, secrets []string, err error) {
+	values := map[string]string{"HOME": homeDir, "USER": "agent", "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "TZ": "UTC"}
+	maps.Copy(values, e.policy.Environment.Static)
+	secrets = slices.Clone(e.policy.Secrets)
+	for _, entry := range slices.Concat(e.policy.Environment.Passthrough, extra) {
+		name, value, given := strings.Cut(entry, "=")
+		if name == "" || strings.Contains(entry, "\x00") {
+			return nil, nil, fmt.Errorf("%q is neither NAME=value nor NAME", entry)
+		}
+		if !given {
+			if value, given = os.LookupEnv(name); given {
+				secrets = append(secrets, value)
+			}
+		}
+		if given {
+			values[name] = value
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		env = append(env, name+"="+values[name])
+	}
+	return env, secrets, nil
+}
+
+// FS returns the sandbox's files. What is written there reaches a state file with the next call, or at Close.
+func (s *Sandbox) FS() *vfs.FS { return s.fs }
+
+// Policy returns the engine's policy, which must not be changed.
+func (s *Sandbox) Policy() *policies.Policy { return s.engine.policy }
+
+// Notices lists what was asked for and left out, such as a mount of the user's home.
+func (s *Sandbox) Notices() []string { return slices.Clone(s.notices) }
+
+// withTurn runs one call, after those before it and with the state file locked and current.
+func (s *Sandbox) withTurn(ctx context.Context, run func() error) (err error) {
+	select {
+	case s.turn <- struct{}{}:
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	defer func() { <-s.turn }()
+	if s.closed {
+		return errClosed
+	}
+	s.fs.Refresh()
+	defer s.fs.Refresh()
+	if s.state == nil {
+		return run()
+	}
+	unlock, err := s.state.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, unlock()) }()
+	if err := s.loadState(); err != nil {
+		return fmt.Errorf("state file %s: %w", s.state.path, err)
+	}
+	return errors.Join(run(), s.saveState())
+}
+
+// Close waits for a running call and releases the host folders. Changes that are in no state file are dropped.
+func (s *Sandbox) Close() (err error) {
+	if s.state != nil && s.state.ready {
+		if err = s.withTurn(context.Background(), func() error { return nil }); errors.Is(err, errClosed) {
+			return nil
+		}
+	}
+	s.turn <- struct{}{}
+	defer func() { <-s.turn }()
+	if s.closed {
+		return nil
+	}
+	s.closed = true
+	for _, m := range s.mounts {
+		err = errors.Join(err, m.release())
+	}
+	return err
+}
