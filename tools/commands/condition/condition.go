@@ -2,7 +2,7 @@
 package condition
 
 import (
-	"math/big"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -161,14 +161,25 @@ func (e *evaluator) binary() bool {
 		}
 		return errA == nil && (errB != nil || a.Mtime > b.Mtime)
 	}
-	order := e.integer(left).Cmp(e.integer(right))
+	order := e.compare(left, right)
 	return strings.Contains([...]string{"-lt-le-ne", "-eq-le-ge", "-gt-ge-ne"}[order+1], operator)
 }
 
-func (e *evaluator) integer(text string) *big.Int {
-	n, ok := new(big.Int).SetString(strings.Trim(text, " \t"), 10)
-	if !ok {
+// integer returns the sign and digits of a number of any length.
+func (e *evaluator) integer(text string) (sign int, digits string) {
+	digits, negative := strings.CutPrefix(strings.Trim(text, " \t"), "-")
+	if sign = -1; !negative {
+		sign, digits = 1, strings.TrimPrefix(digits, "+")
+	}
+	if digits == "" || strings.Trim(digits, "0123456789") != "" {
 		e.Fatalf("invalid integer %s", cli.QuoteValue(text))
 	}
-	return n
+	digits = strings.TrimLeft(digits, "0")
+	return sign * min(len(digits), 1), digits
+}
+
+func (e *evaluator) compare(left, right string) int {
+	signA, a := e.integer(left)
+	signB, b := e.integer(right)
+	return cmp.Or(cmp.Compare(signA, signB), signA*cmp.Compare(len(a), len(b)), signA*strings.Compare(a, b))
 }

@@ -12,15 +12,34 @@ import (
 	"github.com/leash/leash/tools/internal/sys"
 )
 
-const printfEscapes = `abefnrtvx0\"`
+const (
+	printfEscapes = `abefnrtvx0\"`
+	sizeModifiers = "hjlLtz"
+)
 
 type formatter struct {
 	*cli.Call
-	args []string
+	args  []string
+	float func(f *formatter, spec cformat.Spec) string
 }
 
-// Printf is the printf command.
-func Printf(c *cli.Call) {
+// Printf is the printf command. It leaves floating point, which needs math/big, to [FullPrintf] in another module.
+func Printf(c *cli.Call) { printf(c, nil) }
+
+// FullPrintf is [Printf] with floating point.
+func FullPrintf(c *cli.Call) { printf(c, (*formatter).longDouble) }
+
+func hasFloat(format string) bool {
+	for _, rest, found := strings.Cut(format, "%"); found; _, rest, found = strings.Cut(rest, "%") {
+		var spec cformat.Spec
+		if spec, rest = cformat.ParseSpec(rest, sizeModifiers); strings.IndexByte(cformat.FloatVerbs, spec.Verb) >= 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func printf(c *cli.Call, float func(*formatter, cformat.Spec) string) {
 	c.Options("FORMAT [ARGUMENT]...", "Print the ARGUMENTs by FORMAT, as in C, repeating it until they run out.\n"+
 		"%b reads backslash escapes in its argument, and %q quotes it for a shell.").ParseLone()
 	args := c.Args
@@ -28,7 +47,10 @@ func Printf(c *cli.Call) {
 		args = args[1:]
 	}
 	c.CheckOperands(args, 1, cli.AnyNumber)
-	f := formatter{c, args[1:]}
+	if float == nil && hasFloat(args[0]) {
+		c.Delegate("extra")
+	}
+	f := formatter{c, args[1:], float}
 	for {
 		before := len(f.args)
 		if f.format(args[0]); len(f.args) == 0 {
@@ -59,7 +81,7 @@ func (f *formatter) next() (arg string) {
 }
 
 func (f *formatter) convert(text string) string {
-	spec, rest := cformat.ParseSpec(text, "hjlLtz")
+	spec, rest := cformat.ParseSpec(text, sizeModifiers)
 	if spec.Width == cformat.FromArgument {
 		n := f.integer(true)
 		if spec.Width = int(min(max(n, -n), cformat.MaxWidth)); n < 0 {
@@ -83,8 +105,8 @@ func (f *formatter) convert(text string) string {
 		f.Out.String(spec.Text((f.next() + "\x00")[:1]))
 	case strings.IndexByte("diouxX", spec.Verb) >= 0:
 		f.Out.String(spec.Int(f.integer(spec.Verb == 'd' || spec.Verb == 'i')))
-	case strings.IndexByte("aefgAEFG", spec.Verb) >= 0:
-		f.Out.String(f.float(spec))
+	case strings.IndexByte(cformat.FloatVerbs, spec.Verb) >= 0:
+		f.Out.String(f.float(f, spec))
 	default:
 		f.Fatalf("%%%s: invalid conversion specification", written)
 	}
@@ -151,7 +173,7 @@ func (f *formatter) integer(signed bool) int64 {
 	return int64(n)
 }
 
-func (f *formatter) float(spec cformat.Spec) string {
+func (f *formatter) longDouble(spec cformat.Spec) string {
 	arg := f.numeric()
 	number, rest := cformat.FloatPrefix(arg)
 	f.complain(arg, rest)

@@ -2,6 +2,7 @@
 package seq
 
 import (
+	"math"
 	"math/big"
 	"strconv"
 	"strings"
@@ -12,7 +13,8 @@ import (
 
 // operand is a number with the shape it was written in.
 type operand struct {
-	value           *big.Float
+	text            string
+	value           float64
 	whole, decimals int // the width before the point, and the digits after it or -1 if it has no such form
 }
 
@@ -24,8 +26,13 @@ type printer struct {
 	started, given bool
 }
 
-// Main is the seq command.
-func Main(c *cli.Call) {
+// Main is the seq command. It leaves numbers that need math/big to [Full] in another module.
+func Main(c *cli.Call) { run(c, func(*printer, [3]operand) { c.Delegate("extra") }) }
+
+// Full is [Main] for any numbers.
+func Full(c *cli.Call) { run(c, (*printer).longDoubles) }
+
+func run(c *cli.Call, otherwise func(*printer, [3]operand)) {
 	p := printer{out: c.Out, separator: "\n"}
 	equalWidth := false
 	o := c.Options("[OPTION]... [FIRST [STEP]] LAST", "Print the numbers from FIRST to LAST. FIRST and STEP are 1 unless given.")
@@ -43,9 +50,9 @@ func Main(c *cli.Call) {
 	}
 	first, step, last := parse(c, args[0]), parse(c, args[1]), parse(c, args[2])
 	switch decimals := max(first.decimals, step.decimals); {
-	case step.value.Sign() == 0:
+	case step.value == 0:
 		c.Usagef("invalid Zero increment value: %s", cli.QuoteValue(args[1]))
-	case first.value.IsInf() || step.value.IsInf():
+	case math.IsInf(first.value, 0) || math.IsInf(step.value, 0):
 		c.Unsupported("an infinite first value or increment")
 	case p.given && equalWidth:
 		c.Usagef("format string may not be specified when printing equal width strings")
@@ -57,8 +64,8 @@ func Main(c *cli.Call) {
 	default:
 		p.spec = cformat.Spec{Verb: 'f', Precision: decimals}
 	}
-	if !p.integers(first.value, step.value, last.value) {
-		p.floats(first.value, step.value, last.value)
+	if !p.fixedPoint(first, step, last) {
+		otherwise(&p, [3]operand{first, step, last})
 	}
 	if p.started {
 		c.Out.Byte('\n')
@@ -67,51 +74,31 @@ func Main(c *cli.Call) {
 
 func parse(c *cli.Call, arg string) operand {
 	number, rest := cformat.FloatPrefix(arg)
-	value, lower := cformat.Long(number), strings.TrimPrefix(strings.ToLower(number), "+")
+	n := operand{text: strings.TrimPrefix(strings.ToLower(number), "+"), value: cformat.Float64(number)}
 	switch {
-	case rest == "" && strings.Contains(lower, "inf"):
-		return operand{value: new(big.Float).SetInf(lower[0] == '-')}
-	case rest == "" && strings.Contains(lower, "nan"):
-		c.Usagef("invalid %s argument: %s", cli.QuoteValue("not-a-number"), cli.QuoteValue(arg))
-	case rest != "" || value == nil:
+	case rest != "" || number == "" || math.IsInf(n.value, 0) && !strings.Contains(n.text, "inf"):
 		c.Usagef("invalid floating point argument: %s", cli.QuoteValue(arg))
-	case strings.Contains(lower, "x") && strings.ContainsAny(lower, ".p"):
-		return operand{value: value, decimals: -1}
-	case strings.Contains(lower, "x"):
-		return operand{value: value}
+	case math.IsNaN(n.value):
+		c.Usagef("invalid %s argument: %s", cli.QuoteValue("not-a-number"), cli.QuoteValue(arg))
+	case strings.Contains(n.text, "x") && strings.ContainsAny(n.text, ".p"):
+		n.decimals = -1
+	case !strings.ContainsAny(n.text, "xi"):
+		mantissa, power, scientific := strings.Cut(n.text, "e")
+		whole, fraction, _ := strings.Cut(mantissa, ".")
+		if scientific || strings.Trim(whole, "-") == "" {
+			whole, _, _ = strings.Cut(strconv.FormatFloat(n.value, 'f', -1, 64), ".")
+		}
+		exponent, _ := strconv.Atoi(power)
+		n.whole, n.decimals = len(whole), min(max(len(fraction)-exponent, 0), cformat.MaxWidth)
 	}
-	mantissa, power, scientific := strings.Cut(lower, "e")
-	whole, fraction, _ := strings.Cut(mantissa, ".")
-	if strings.Trim(lower, "0123456789") == "" && len(lower) > 18 { // whole numbers of any length are exact
-		value.SetPrec(uint(4 * len(lower))).SetString(lower)
-	}
-	if scientific || strings.Trim(whole, "-") == "" {
-		whole, _, _ = strings.Cut(value.Text('f', len(lower)), ".")
-	}
-	exponent, _ := strconv.Atoi(power)
-	return operand{value, len(whole), min(max(len(fraction)-exponent, 0), cformat.MaxWidth)}
+	return n
 }
 
 func (p *printer) setFormat(c *cli.Call, format string) {
-	const percent = "\x00" // stands for %%
-	before, rest, found := strings.Cut(format, "%")
-	for found && strings.HasPrefix(rest, "%") {
-		more := ""
-		more, rest, found = strings.Cut(rest[1:], "%")
-		before += "%" + more
-	}
-	p.spec, rest = cformat.ParseSpec(rest, "L")
-	switch rest = strings.ReplaceAll(rest, "%%", percent); {
-	case !found:
-		c.Fatalf("format %s has no %% directive", cli.QuoteValue(format))
-	case p.spec.Verb == 0:
-		c.Fatalf("format %s ends in %%", cli.QuoteValue(format))
-	case strings.IndexByte("aefgAEFG", p.spec.Verb) < 0:
+	p.before, p.spec, p.after = cformat.ParseSingle(c, format)
+	if p.given = true; strings.IndexByte(cformat.FloatVerbs, p.spec.Verb) < 0 {
 		c.Fatalf("format %s has unknown %%%c directive", cli.QuoteValue(format), p.spec.Verb)
-	case strings.Contains(rest, "%"):
-		c.Fatalf("format %s has too many %% directives", cli.QuoteValue(format))
 	}
-	p.before, p.after, p.given = before, strings.ReplaceAll(rest, percent, "%"), true
 }
 
 func (p *printer) print(number string) {
@@ -122,32 +109,43 @@ func (p *printer) print(number string) {
 	p.out.String(p.before + number + p.after)
 }
 
-// integers prints a sequence of small whole numbers, if that is what this is.
-func (p *printer) integers(first, step, last *big.Float) bool {
-	const limit = 1 << 53 // a float64 holds these exactly
-	n, _ := first.Int64()
-	by, _ := step.Int64()
-	end, _ := last.Int64()
-	if last.IsInf() {
-		end = int64(last.Sign()) * limit
+// fixedPoint prints the sequence by counting in units of its last decimal place, if a float64 holds those exactly.
+func (p *printer) fixedPoint(first, step, last operand) bool {
+	const limit = 1e15
+	scale := math.Pow10(max(first.decimals, step.decimals, last.decimals))
+	if math.IsInf(last.value, 0) {
+		last.value = math.Copysign(limit/scale, last.value)
 	}
-	if !first.IsInt() || !step.IsInt() || !last.IsInt() && !last.IsInf() || n == 0 && first.Signbit() ||
-		max(n, by, end) > limit || min(n, by, end) < -limit || p.spec.Verb|0x20 == 'a' {
+	if max(math.Abs(first.value), math.Abs(step.value), math.Abs(last.value), 1)*scale > limit || first.value == 0 && math.Signbit(first.value) ||
+		min(first.decimals, step.decimals, last.decimals) < 0 || p.given && (scale > 1 || p.spec.Verb|0x20 == 'a') {
 		return false
 	}
-	plain := !p.given && p.spec == cformat.Spec{Verb: 'f'}
+	n, by, end := int64(math.Round(first.value*scale)), int64(math.Round(step.value*scale)), int64(math.Round(last.value*scale))
+	plain := !p.given && scale == 1 && p.spec.Width == 0
 	for out := p.out; by > 0 && n <= end || by < 0 && n >= end; n += by {
 		if plain && p.started {
 			out.Buf = strconv.AppendInt(append(out.Buf, p.separator...), n, 10)
 			out.FlushIfFull()
 		} else {
-			p.print(p.spec.Float(float64(n)))
+			p.print(p.spec.Float(float64(n) / scale))
 		}
 	}
 	return true
 }
 
-func (p *printer) floats(first, step, last *big.Float) {
+func (n operand) long() *big.Float {
+	if math.IsInf(n.value, 0) {
+		return new(big.Float).SetInf(n.value < 0)
+	}
+	x := cformat.Long(n.text)
+	if strings.Trim(n.text, "0123456789") == "" { // whole numbers of any length are exact
+		x.SetPrec(uint(max(cformat.LongBits, 4*len(n.text)))).SetString(n.text)
+	}
+	return x
+}
+
+func (p *printer) longDoubles(operands [3]operand) {
+	first, step, last := operands[0].long(), operands[1].long(), operands[2].long()
 	previous, x := "", new(big.Float).SetPrec(max(first.Prec(), last.Prec())).Set(first)
 	for i := int64(1); ; i++ {
 		text := p.spec.Long(x)

@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// FloatVerbs are the conversions of floating-point numbers.
+const FloatVerbs = "aefgAEFG"
+
 // FloatPrefix returns the longest start of text that strtod would read, without
 // its leading space, and the rest. The number is "" if there is none.
 func FloatPrefix(text string) (number, rest string) {

@@ -47,6 +47,8 @@ func untilExit(run func()) {
 }
 
 // Exit ends the command with a status. Deferred functions run.
+//
+//go:noinline
 func (c *Call) Exit(status int) {
 	c.Status = status
 	panic(exit{})
@@ -59,17 +61,23 @@ func (c *Call) Stderrf(format string, args ...any) {
 }
 
 // Warnf prints "name: message" on standard error.
+//
+//go:noinline
 func (c *Call) Warnf(format string, args ...any) {
 	c.Stderrf("%s: %s\n", c.Name, fmt.Sprintf(format, args...))
 }
 
 // Errorf is Warnf for an error that the command survives but that makes it fail.
+//
+//go:noinline
 func (c *Call) Errorf(format string, args ...any) {
 	c.Warnf(format, args...)
 	c.Status = c.FailStatus
 }
 
 // Fatalf is Errorf that ends the command.
+//
+//go:noinline
 func (c *Call) Fatalf(format string, args ...any) {
 	c.Warnf(format, args...)
 	c.Exit(c.FailStatus)

@@ -1,6 +1,10 @@
 package cli
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/leash/leash/tools/internal/sys"
+)
 
 // ParseLone serves a command that has no options, but answers --help or --version when that is its only argument.
 func (o *Options) ParseLone() {
@@ -15,4 +19,13 @@ func QuoteForShell(name string) string {
 		return name
 	}
 	return Quote(name)
+}
+
+// Delegate runs the command afresh in a larger module, and ends with its status. Call it before any other effect.
+func (c *Call) Delegate(module string) {
+	status, err := sys.Delegate(module)
+	if err != nil {
+		c.Fatalf("cannot load module %s: %v", module, err)
+	}
+	c.Exit(status)
 }

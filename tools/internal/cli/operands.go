@@ -39,12 +39,16 @@ func OrStdin(names []string) []string {
 }
 
 // LineEnd sets end to a newline, and declares the option -z that makes it NUL.
+//
+//go:noinline
 func (o *Options) LineEnd(end *byte, longName string) {
 	*end = '\n'
 	o.Flag("z,"+longName, "end lines with NUL, not newline", func() { *end = 0 })
 }
 
 // Assign declares an option that stores a fixed value in target.
+//
+//go:noinline
 func Assign[T any](o *Options, target *T, value T, names, help string) {
 	o.Flag(names, help, func() { *target = value })
 }
@@ -66,6 +70,8 @@ func (c *Call) MustRead(name string) []byte {
 }
 
 // Check ends the command if there was an error with the named file.
+//
+//go:noinline
 func (c *Call) Check(name string, err error) {
 	if err != nil {
 		c.Fatalf("%s: %v", QuoteIfNeeded(name), err)

@@ -64,6 +64,8 @@ func (w *Writer) Line(p []byte, end byte) {
 }
 
 // String writes s.
+//
+//go:noinline
 func (w *Writer) String(s string) {
 	w.Buf = append(w.Buf, s...)
 	w.FlushIfFull()
@@ -87,6 +89,8 @@ func (w *Writer) Int(n int64, width int) {
 }
 
 // Printf formats as fmt does. It is too slow to call for each line of a large input.
+//
+//go:noinline
 func (w *Writer) Printf(format string, args ...any) {
 	w.Buf = fmt.Appendf(w.Buf, format, args...)
 	w.FlushIfFull()

@@ -25,11 +25,7 @@ func zone(c *cli.Call, name string) *time.Location {
 		return time.UTC
 	}
 	if loadZone == nil {
-		status, err := sys.Delegate("extra")
-		if err != nil {
-			c.Fatalf("cannot load time zone %s: %v", cli.QuoteValue(name), err)
-		}
-		c.Exit(status)
+		c.Delegate("extra")
 	}
 	return loadZone(name)
 }

@@ -25,6 +25,8 @@ func Chdir(name string) error {
 }
 
 // abs leaves ".." alone: only the host knows which components are links.
+//
+//go:noinline
 func abs(name string) string {
 	if name == "" || name[0] == '/' {
 		return name

@@ -1,0 +1,85 @@
+// Extra holds the less common text, file and system commands, and the time zone data.
+package main
+
+import (
+	_ "time/tzdata"
+
+	"github.com/leash/leash/tools/commands/basen"
+	"github.com/leash/leash/tools/commands/checksum"
+	"github.com/leash/leash/tools/commands/column"
+	"github.com/leash/leash/tools/commands/combine"
+	"github.com/leash/leash/tools/commands/create"
+	"github.com/leash/leash/tools/commands/date"
+	"github.com/leash/leash/tools/commands/echo"
+	"github.com/leash/leash/tools/commands/expr"
+	"github.com/leash/leash/tools/commands/find"
+	"github.com/leash/leash/tools/commands/layout"
+	"github.com/leash/leash/tools/commands/ls"
+	"github.com/leash/leash/tools/commands/nl"
+	"github.com/leash/leash/tools/commands/place"
+	"github.com/leash/leash/tools/commands/process"
+	"github.com/leash/leash/tools/commands/reorder"
+	"github.com/leash/leash/tools/commands/seq"
+	"github.com/leash/leash/tools/commands/split"
+	"github.com/leash/leash/tools/commands/stat"
+	"github.com/leash/leash/tools/commands/system"
+	"github.com/leash/leash/tools/commands/tree"
+	"github.com/leash/leash/tools/commands/usage"
+	"github.com/leash/leash/tools/internal/datetime"
+	"github.com/leash/leash/tools/internal/reactor"
+)
+
+func init() {
+	datetime.UseZoneData()
+	// find, ls, printf, seq and touch belong to core, which sends them here for a time zone or a long double.
+	reactor.Serve(reactor.Commands{
+		"base32":    basen.Base32,
+		"base64":    basen.Base64,
+		"cksum":     checksum.Cksum,
+		"column":    column.Main,
+		"comm":      combine.Comm,
+		"csplit":    split.Csplit,
+		"date":      date.Main,
+		"df":        usage.Df,
+		"du":        usage.Du,
+		"envsubst":  system.Envsubst,
+		"expand":    layout.Expand,
+		"expr":      expr.Main,
+		"find":      find.Main,
+		"fmt":       layout.Fmt,
+		"fold":      layout.Fold,
+		"hostname":  system.Hostname,
+		"id":        system.ID,
+		"install":   place.Install,
+		"join":      combine.Join,
+		"ls":        ls.Main,
+		"md5sum":    checksum.Main,
+		"nl":        nl.Main,
+		"nproc":     system.Nproc,
+		"paste":     combine.Paste,
+		"printenv":  system.Printenv,
+		"printf":    echo.FullPrintf,
+		"rev":       reorder.Rev,
+		"seq":       seq.Full,
+		"sha1sum":   checksum.Main,
+		"sha224sum": checksum.Main,
+		"sha256sum": checksum.Main,
+		"sha384sum": checksum.Main,
+		"sha512sum": checksum.Main,
+		"shuf":      reorder.Shuf,
+		"split":     split.Split,
+		"stat":      stat.Main,
+		"tac":       reorder.Tac,
+		"timeout":   process.Timeout,
+		"touch":     create.Touch,
+		"tree":      tree.Main,
+		"truncate":  create.Truncate,
+		"tsort":     reorder.Tsort,
+		"uname":     system.Uname,
+		"unexpand":  layout.Unexpand,
+		"which":     system.Which,
+		"whoami":    system.Whoami,
+	})
+}
+
+func main() { reactor.Run() }
