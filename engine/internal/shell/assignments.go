@@ -98,11 +98,10 @@ func (sh *shell) assignElements(r ref, elements []element, appending bool) error
 	for _, e := range elements {
 		if e.keyed {
 			keyed, err := sh.element(r, e.subscript)
-			if keyed.outOfRange {
+			if err != nil {
 				sh.errorf("[%s]=%s: bad array subscript", e.subscript, e.value)
 				continue
 			}
-			sh.must(err)
 			r = keyed
 		}
 		if r.key.Index < 0 {
@@ -147,13 +146,19 @@ func (e element) text() string {
 	return e.value
 }
 
+// A deferredArray is name=(...) as an argument.
+type deferredArray struct {
+	*parse.Assign
+	elements []element // once they have been expanded
+}
+
 // deferElements keeps name=(...) for declare and its kin, which alone know what
 // kind of array it fills, and returns the argument that stands for it.
 func (sh *shell) deferElements(w *parse.Word) string {
 	if sh.deferred == nil {
-		sh.deferred = map[string]*parse.Assign{}
+		sh.deferred = map[string]*deferredArray{}
 	}
-	sh.deferred[w.Text] = w.Assign
+	sh.deferred[w.Text] = &deferredArray{Assign: w.Assign}
 	return w.Text
 }
 

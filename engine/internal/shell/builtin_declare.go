@@ -20,7 +20,7 @@ type declaration struct {
 	global   bool
 	inherit  bool
 	marking  bool // export and readonly, which take no subscript
-	deferred map[string]*parse.Assign
+	deferred map[string]*deferredArray
 }
 
 func newDeclaration(sh *shell, opts flags) declaration {
@@ -156,15 +156,21 @@ func (sh *shell) declare(d declaration, arg string) error {
 		return err
 	}
 	isArray := d.on&vars.Array != 0 || existing.Has(vars.Array) && !d.marking
+	var elements []element
 	if a := d.deferred[arg]; a != nil {
-		t.list, t.words = true, a.Elements
+		t.list, t.words, elements = true, a.Elements, a.elements
 	} else if isArray && t.subscript == "" && strings.HasPrefix(t.value, "(") && strings.HasSuffix(t.value, ")") {
 		t.list = true
 		if t.words, err = parseFragment(sh, t.value, (*parse.Parser).Elements); err != nil {
 			return err
 		}
 	}
-	elements := sh.expandElements(t.words, d.on&vars.Assoc != 0 || existing.Has(vars.Assoc))
+	if elements == nil && t.list {
+		elements = sh.expandElements(t.words, d.on&vars.Assoc != 0 || existing.Has(vars.Assoc))
+	}
+	if d.marking && t.assigns && !t.list && sh.opts[optXTrace] {
+		sh.traceValue(t.name, t.adds, t.value)
+	}
 	if fresh {
 		sh.makeLocal(r.name, d.inherit)
 	}

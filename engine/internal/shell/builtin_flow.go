@@ -35,8 +35,10 @@ func builtinExit(sh *shell, args []string) int {
 	if !ok {
 		n = 2
 	}
-	sh.exit(int(n & 0xff))
-	return 0
+	if sh.status = int(n & 0xff); sh.localScope > 0 {
+		sh.runExitTrap() // while the function's locals and redirections stand
+	}
+	panic(exitShell)
 }
 
 func builtinReturn(sh *shell, args []string) int {

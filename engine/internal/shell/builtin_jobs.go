@@ -111,6 +111,9 @@ func (sh *shell) reap(jobs []*job, variable string) int {
 	if killer != proc.SIGTERM && slices.Contains(sh.jobs, j) {
 		sh.reportKilled(j.processes[0], killer)
 	}
+	if j.pid() == sh.coproc.pid {
+		sh.closeCoproc()
+	}
 	if sh.unlist(j); variable != "" {
 		sh.set(variable, strconv.Itoa(j.pid()))
 	}

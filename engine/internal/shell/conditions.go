@@ -59,8 +59,8 @@ func (sh *shell) testOperands(t *parse.Test, negated bool) int {
 		sh.traceTest(negated, x, t.Op, source)
 		return statusOf(sh.matchesPattern(x, source, true) == (t.Op != "!="))
 	case "=~":
-		source := sh.escapedText(t.Y, pattern.RegexSpecial)
-		sh.traceTest(negated, x, t.Op, source)
+		source := sh.regexText(t.Y)
+		sh.traceTest(negated, x, t.Op, strings.ReplaceAll(source, string(pattern.RegexQuote), `\`))
 		return sh.matchRegex(x, source)
 	}
 	if t.Y == nil {

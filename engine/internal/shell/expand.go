@@ -93,7 +93,12 @@ func (sh *shell) assignedText(w *parse.Word) string {
 
 // escapedText expands w, with a backslash before each quoted byte in special.
 func (sh *shell) escapedText(w *parse.Word, special string) string {
-	e := expander{sh: sh, special: special}
+	e := expander{sh: sh, special: special, mark: '\\'}
+	return e.text(w)
+}
+
+func (sh *shell) regexText(w *parse.Word) string {
+	e := expander{sh: sh, special: pattern.RegexSpecial, mark: pattern.RegexQuote}
 	return e.text(w)
 }
 
@@ -112,6 +117,7 @@ type expander struct {
 	splitting  bool // make fields, and glob them
 	noGlob     bool
 	special    string // what to escape in quoted text
+	mark       byte   // and with what
 	tilde      tildeRule
 	arithmetic bool
 	brackets   int  // open subscripts, in arithmetic
@@ -275,8 +281,6 @@ func (sh *shell) tildeDirectory(prefix string) (string, bool) {
 		return homeDirectory, true
 	case "~" + userName:
 		return homeDirectory, true
-	case "~root":
-		return "/root", true
 	case "~+":
 		return sh.lookup("PWD").Scalar()
 	case "~-":

@@ -44,7 +44,7 @@ func (e *expander) add(text string) {
 func (e *expander) addQuoted(text string) {
 	if e.special != "" {
 		e.sh.hold(len(text))
-		text = quote.Escape(text, e.special)
+		text = quote.Mark(text, e.special, e.mark)
 	}
 	start := e.length()
 	e.add(text)

@@ -235,14 +235,15 @@ func (sh *shell) slice(p *parse.Param, s *subject) {
 		s.values = s.values[:max(min(length, int64(len(s.values))), 0)]
 	}
 	if !ok {
-		sh.abortf("%s: substring expression < 0", p.Arg2.Text)
+		sh.abandonf("%s: substring expression < 0", p.Arg2.Text)
 	}
 }
 
 func (sh *shell) sliceBound(p *parse.Param, w *parse.Word) int64 {
 	n, err := sh.evaluate(sh.arithmeticText(w))
 	if err != nil {
-		sh.abortf("%s: %v", paramLabel(p), err)
+		sh.checkDepth(err)
+		sh.abandonf("%s: %v", paramLabel(p), err)
 	}
 	return n
 }

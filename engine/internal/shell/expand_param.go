@@ -35,7 +35,7 @@ func (e *expander) param(p *parse.Param, quoted bool) {
 			return
 		}
 	} else {
-		if !s.set && s.all == 0 && sh.opts[optNoUnset] {
+		if !s.set && s.all == 0 && (!p.Length || !s.element) && sh.opts[optNoUnset] {
 			sh.unbound(p)
 		}
 		if p.Length {
@@ -92,9 +92,6 @@ func (sh *shell) paramRef(p *parse.Param) ref {
 		return r
 	}
 	r, err := sh.subscript(r, p.Index)
-	if err != nil && !r.outOfRange {
-		sh.abort(err)
-	}
 	if err != nil {
 		sh.errorf("%s: bad array subscript", r.name)
 	}
@@ -198,10 +195,9 @@ func (sh *shell) paramLength(p *parse.Param, s *subject) int {
 	switch {
 	case s.all != 0 && s.special:
 		return len(s.values)
+	case p.Index != nil && !s.variable.IsSet() && sh.opts[optNoUnset]:
+		sh.abortf("%s: unbound variable", p.Name)
 	case s.all != 0:
-		if !s.variable.IsSet() && sh.opts[optNoUnset] {
-			sh.abortf("%s: unbound variable", p.Name)
-		}
 		return s.variable.Len()
 	}
 	n := utf8.RuneCountInString(s.text)

@@ -13,6 +13,7 @@ import (
 type globber struct {
 	sh      *shell
 	dotglob bool
+	links   bool // ** matches links to folders, as it does unless it starts the pattern
 }
 
 // appendGlob appends the paths that source matches, or else text.
@@ -51,7 +52,7 @@ func (sh *shell) isWild(source string) bool {
 
 func (sh *shell) glob(source string) []string {
 	ignore := sh.value("GLOBIGNORE")
-	g := globber{sh, sh.opts[optDotGlob] || ignore != ""}
+	g := globber{sh: sh, dotglob: sh.opts[optDotGlob] || ignore != ""}
 	sh.hold(strings.Count(source, "/") * fieldBytes)
 	components := strings.Split(source, "/")
 	paths, wild := []string{""}, false
@@ -62,6 +63,7 @@ func (sh *shell) glob(source string) []string {
 		}
 		var next []string
 		for _, dir := range paths {
+			g.links = i > 0 || last || components[1] == ""
 			next = g.step(next, dir, component, last, wild)
 		}
 		paths, wild = next, wild || sh.isWild(component)
@@ -140,7 +142,7 @@ func (g globber) descend(paths []string, dir string, last bool) []string {
 			if entry.Name[0] == '.' && !g.dotglob {
 				continue
 			}
-			if last || g.isDirectory(dir, entry) {
+			if last || entry.Type.IsDir() || g.links && g.isDirectory(dir, entry) {
 				paths = g.add(paths, dir+entry.Name, last)
 			}
 			if entry.Type.IsDir() {

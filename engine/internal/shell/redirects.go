@@ -70,6 +70,24 @@ func (sh *shell) redirect(list []*parse.Redirect, saved *redirections) bool {
 	return true
 }
 
+// redirectForChild is redirect for a program or a subshell. Bash expands their
+// redirections after it forks, so no assignment or error there affects the shell.
+func (sh *shell) redirectForChild(list []*parse.Redirect, saved *redirections) (ok bool) {
+	if !slices.ContainsFunc(list, func(r *parse.Redirect) bool { return r.Body != nil || !r.Target.Plain }) {
+		return sh.redirect(list, saved)
+	}
+	own := sh.vars
+	sh.vars = own.Fork()
+	sh.vars.SetMeter(sh.charge)
+	defer func() {
+		sh.vars.Release()
+		sh.vars = own
+	}()
+	sh.catch(func() { ok = sh.redirect(list, saved) })
+	sh.poll()
+	return ok
+}
+
 func (sh *shell) redirectOne(r *parse.Redirect, saved *redirections) error {
 	if r.Descriptor() >= proc.MaxFiles {
 		return fileError(strconv.Itoa(r.FD), errno.EBADF)

@@ -120,7 +120,11 @@ func (sh *shell) command(cmd *parse.Command, last bool) (counts bool) {
 func (sh *shell) redirectedCompound(cmd *parse.Command, last bool) bool {
 	saved := redirections{stdinRedirected: sh.stdinRedirected}
 	defer sh.restore(&saved)
-	if !sh.redirect(cmd.Redirects, &saved) {
+	redirect := sh.redirect
+	if _, ok := cmd.Body.(*parse.Subshell); ok {
+		redirect = sh.redirectForChild
+	}
+	if !redirect(cmd.Redirects, &saved) {
 		return true
 	}
 	sh.stdinRedirected = sh.stdinRedirected || slices.ContainsFunc(saved.files, func(f savedFile) bool { return f.fd == 0 })
@@ -291,7 +295,9 @@ func (sh *shell) runArithFor(cmd *parse.Command, c *parse.ArithFor) {
 			expr = &parse.Word{Text: "1", Plain: true}
 		}
 		sh.poll()
-		sh.announce(cmd)
+		if sh.line = cmd.Line; sh.traps != nil {
+			sh.announce(&parse.Command{Body: &parse.ArithCommand{Expr: expr}, Line: cmd.Line})
+		}
 		var n int64
 		n, ok = sh.arithCommand(expr)
 		return n != 0

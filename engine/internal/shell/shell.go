@@ -82,13 +82,14 @@ type shell struct {
 	flowLeft int // loops that a break or continue has yet to leave
 	random   generator
 	children map[int]*job // by process id
+	coproc   coprocess
 
 	builtin       string // the one running, for messages
 	out           []byte // its output
 	outErr        error
 	keepRedirects bool // exec has made them last
 	viaCommand    int  // above 0 under the command builtin, which makes no error fatal
-	deferred      map[string]*parse.Assign
+	deferred      map[string]*deferredArray
 	substituted   bool  // the command had a command substitution
 	substitutions []int // descriptors of process substitutions
 	arithDepth    int
@@ -154,10 +155,8 @@ func (sh *shell) poll() {
 	}
 }
 
-// exit ends the shell. The trap runs first, while locals and redirections stand.
 func (sh *shell) exit(status int) {
 	sh.status = status
-	sh.runExitTrap()
 	panic(exitShell)
 }
 
@@ -183,8 +182,20 @@ func (sh *shell) abortf(format string, args ...any) {
 	panic(discardLine)
 }
 
+// abandonf is abortf for errors in arithmetic, which errexit overlooks.
+func (sh *shell) abandonf(format string, args ...any) {
+	sh.errExitIgnored++
+	sh.abortf(format, args...)
+}
+
+// abort is abortf. Bad arithmetic in a subscript or for an integer variable
+// abandons all the text of -c.
 func (sh *shell) abort(err error) {
 	sh.checkDepth(err)
+	if _, ok := err.(*arith.Error); ok && sh.invocation == "c" {
+		sh.errorf("%v", err)
+		sh.exit(1)
+	}
 	sh.abortf("%v", err)
 }
 

@@ -78,7 +78,11 @@ func (sh *shell) callWithSetting(cmd *parse.Command, c *parse.Simple, args []str
 	special := sh.opts[optPosix] && builtins[args[0]].special
 	saved := redirections{stdinRedirected: sh.stdinRedirected}
 	defer sh.restore(&saved)
-	if !sh.redirect(cmd.Redirects, &saved) {
+	redirect := sh.redirect
+	if _, isBuiltin := sh.findBuiltin(args[0]); !isBuiltin && sh.functions.entries[args[0]] == nil {
+		redirect = sh.redirectForChild
+	}
+	if !redirect(cmd.Redirects, &saved) {
 		if special {
 			sh.exit(1)
 		}
@@ -151,7 +155,11 @@ func (sh *shell) callCommand(args []string, last bool) int {
 			sub.status = sub.callFunction(handler, append([]string{"command_not_found_handle"}, args...))
 		}))
 	}
-	return sh.runProgram(proc.Command{Args: args, Env: sh.environment(), Path: sh.hashed.entries[args[0]].path}, last)
+	cmd := proc.Command{Args: args, Env: sh.environment(), Path: sh.hashed.entries[args[0]].path}
+	if !sh.isExported("PATH") { // then the gate cannot search it
+		cmd.Path = sh.findProgram(args[0])
+	}
+	return sh.runProgram(cmd, last)
 }
 
 func (sh *shell) runProgram(cmd proc.Command, last bool) int {

@@ -96,8 +96,11 @@ func (sh *shell) runReparsed(src *source, from *parse.Line) bool {
 		parser.Config = sh.parseConfig(src)
 		line, err := parser.Next()
 		if err != nil {
-			sh.syntaxError(src, err)
-			return false
+			if sh.syntaxError(src, err); !err.InArray || sh.subshell || sh.opts[optErrExit] {
+				return false
+			}
+			parser.SkipLine()
+			continue
 		}
 		if line == nil {
 			break
@@ -143,7 +146,9 @@ func (sh *shell) syntaxError(src *source, err *parse.Error) {
 		}
 		n++
 	}
-	sh.status = 2
+	if sh.status = 2; err.InArray {
+		sh.status = 1
+	}
 }
 
 // parseFragment parses text that turned up while the script ran, such as a

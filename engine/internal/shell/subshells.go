@@ -296,11 +296,31 @@ func (sh *shell) runCoproc(c *parse.Coproc) {
 		p.SetFile(0, ends[2].Retain())
 	}, func(sub *shell) { sub.command(c.Body, true) })
 	sh.addJob(&parse.Statement{Pipelines: []*parse.Pipeline{{Commands: []*parse.Command{c.Body}}}}, child)
-	var numbers []string
-	for _, end := range []*proc.File{ends[0], ends[3]} {
-		fd := sh.highDescriptor()
-		sh.proc.SetFile(fd, end.Retain())
-		numbers = append(numbers, strconv.Itoa(fd))
+	var fds [4]int
+	for i, end := range ends {
+		fds[i] = sh.highDescriptor()
+		sh.proc.SetFile(fds[i], end.Retain())
 	}
-	sh.status = statusOf(sh.setArray(c.Name, numbers...) && sh.set(c.Name+"_PID", strconv.Itoa(child.PID)))
+	sh.proc.SetFile(fds[1], nil)
+	sh.proc.SetFile(fds[2], nil)
+	sh.coproc = coprocess{c.Name, child.PID, map[int]*proc.File{fds[0]: ends[0], fds[3]: ends[3]}}
+	sh.status = statusOf(sh.setArray(c.Name, strconv.Itoa(fds[0]), strconv.Itoa(fds[3])) && sh.set(c.Name+"_PID", strconv.Itoa(child.PID)))
+}
+
+type coprocess struct {
+	name  string
+	pid   int
+	files map[int]*proc.File
+}
+
+// closeCoproc closes what the script has left open of a coprocess that it waited for.
+func (sh *shell) closeCoproc() {
+	for fd, f := range sh.coproc.files {
+		if sh.proc.File(fd) == f {
+			sh.proc.SetFile(fd, nil)
+		}
+	}
+	sh.unset(sh.coproc.name, false)
+	sh.unset(sh.coproc.name+"_PID", false)
+	sh.coproc = coprocess{}
 }

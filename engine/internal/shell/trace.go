@@ -3,6 +3,7 @@ package shell
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/leash/leash/engine/internal/shell/parse"
 	"github.com/leash/leash/engine/internal/shell/printf"
 	"github.com/leash/leash/engine/internal/shell/quote"
+	"github.com/leash/leash/engine/internal/shell/vars"
 )
 
 // traceText writes a line of set -x.
@@ -41,28 +43,51 @@ func (sh *shell) traceCommand(args []string) {
 	}
 	words := make([]string, len(args))
 	for i, arg := range args {
-		if words[i] = arg; sh.deferred[arg] == nil {
-			words[i] = sh.quoted(quote.Traced, arg)
+		if d := sh.deferred[arg]; d != nil {
+			sh.traceElements(d, slices.ContainsFunc(args[:i], isAssocOption))
+			arg = d.Name
 		}
+		words[i] = sh.quoted(quote.Traced, arg)
 	}
 	sh.traceText(sh.join(words, " "))
+}
+
+func isAssocOption(arg string) bool { return strings.HasPrefix(arg, "-") && strings.Contains(arg, "A") }
+
+// traceElements shows a declaration's array, which it has to expand early.
+func (sh *shell) traceElements(d *deferredArray, assoc bool) {
+	d.elements = sh.expandElements(d.Elements, assoc || sh.lookup(d.Name).Has(vars.Assoc))
+	words := make([]string, len(d.elements))
+	for i, e := range d.elements {
+		e.subscript, e.value = sh.quoted(quote.Single, e.subscript), sh.quoted(quote.Single, e.value)
+		words[i] = e.text()
+	}
+	sh.traceText(d.Name + assignmentOperator(d.Append) + "(" + sh.join(words, " ") + ")")
+}
+
+func assignmentOperator(appending bool) string {
+	if appending {
+		return "+="
+	}
+	return "="
 }
 
 func (sh *shell) traceAssignment(w *parse.Word, value string) {
 	if !sh.opts[optXTrace] {
 		return
 	}
-	target := w.Assign.Name + "="
+	target := w.Assign.Name
 	if w.Assign.Index != nil {
-		target = w.Text[:max(strings.Index(w.Text, "]="), strings.Index(w.Text, "]+="))+1] + "="
+		target = w.Text[:max(strings.Index(w.Text, "]="), strings.Index(w.Text, "]+="))+1]
 	}
-	if w.Assign.Append {
-		target = target[:len(target)-1] + "+="
-	}
+	sh.traceValue(target, w.Assign.Append, value)
+}
+
+func (sh *shell) traceValue(target string, appending bool, value string) {
 	if value != "" {
 		value = sh.quoted(quote.Traced, value)
 	}
-	sh.traceText(target + value)
+	sh.traceText(target + assignmentOperator(appending) + value)
 }
 
 func (sh *shell) traceHead(cmd *parse.Command) {

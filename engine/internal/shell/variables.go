@@ -167,10 +167,7 @@ func (sh *shell) element(r ref, subscript string) (ref, error) {
 	if sh.variableOf(r).Has(vars.Assoc) {
 		r.key, r.outOfRange = vars.Key{Name: subscript}, subscript == ""
 	} else {
-		index, err := sh.evaluate(subscript)
-		if err != nil {
-			return r, err
-		}
+		index := sh.mustEvaluate(subscript)
 		if v := sh.variableOf(r); index < 0 && v.Has(vars.Indexed) {
 			index += v.End()
 		}
@@ -377,5 +374,10 @@ func (sh *shell) arithmetic(expr *parse.Word) int64 {
 	sh.descend()
 	text := sh.arithmeticText(expr)
 	sh.ascend()
-	return sh.mustEvaluate(text)
+	n, err := sh.evaluate(text)
+	if err != nil {
+		sh.checkDepth(err)
+		sh.abandonf("%v", err)
+	}
+	return n
 }

@@ -99,11 +99,10 @@ func (p *Parser) elements() []*Word {
 			p.unclosed(start, ")")
 		}
 		w := p.word(context{stop: metacharacters, command: true, element: true})
-		if w.Text == "" {
-			p.unexpected(p.pos, p.src[p.pos:p.pos+1])
-		}
-		if p.at(0) == '(' {
-			p.unexpected(p.pos, "(")
+		if w.Text == "" || p.at(0) == '(' {
+			err := p.errorAt(p.pos, "syntax error near unexpected token `%c'", p.at(0))
+			err.InArray = true
+			panic(err)
 		}
 		w.Assign = splitAssignment(w, true)
 		elements = append(elements, w)

@@ -29,7 +29,7 @@ const (
 type token struct {
 	offset   int // in the masked text
 	pos      int // in the source
-	line     int
+	line     int // where it ends
 	text     string
 	word     *Word
 	redirect *Redirect
@@ -100,7 +100,7 @@ func (m *masker) last() string {
 
 func (m *masker) emit(mask string, t token) {
 	m.spend(nodeBytes)
-	t.offset, t.line = len(m.masked), m.lineAt(t.pos)
+	t.offset, t.line = len(m.masked), m.lineAt(m.pos)
 	m.tokens = append(m.tokens, t)
 	m.masked = append(append(m.masked, mask...), ' ')
 }
@@ -142,13 +142,27 @@ func (m *masker) scanToken() {
 	}
 	if c := m.at(0); strings.IndexByte(";&|()", c) >= 0 {
 		for _, op := range controlOperators {
-			if m.accept(op) {
+			if m.acceptOperator(op) {
 				m.scanOperator(op, start)
 				return
 			}
 		}
 	}
 	m.scanWord()
+}
+
+// acceptOperator is accept for what may be continued on the next line.
+func (p *Parser) acceptOperator(op string) bool {
+	start := p.pos
+	for i := range len(op) {
+		for i > 0 && p.acceptContinuation() {
+		}
+		if !p.accept(op[i : i+1]) {
+			p.pos = start
+			return false
+		}
+	}
+	return true
 }
 
 func (m *masker) scanArithmetic() bool {
@@ -356,6 +370,6 @@ func (m *masker) scanPrefix(word string, start int) bool {
 	t.text = word
 	t.prefix.Negated = t.prefix.Negated != (word == "!")
 	t.prefix.Timed = t.prefix.Timed || word == "time"
-	t.prefix.PosixTime = t.prefix.PosixTime || word == "-p"
+	t.prefix.PosixTime = t.prefix.PosixTime || isOption
 	return true
 }

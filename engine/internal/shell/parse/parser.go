@@ -33,6 +33,7 @@ type Error struct {
 	Message      string
 	Incomplete   bool // more input could mend it
 	TooDeep      bool
+	InArray      bool // bash then skips the line and goes on
 }
 
 func (e *Error) Error() string {
@@ -91,6 +92,13 @@ func (p *Parser) Next() (line *Line, err *Error) {
 		}
 	}
 	return nil, nil
+}
+
+// SkipLine moves past the line that had an error.
+func (p *Parser) SkipLine() {
+	rest, _, _ := strings.Cut(p.src[p.pos:], "\n")
+	p.pos += len(rest)
+	p.nesting, p.subshell, p.inSubst, p.heredocs = 0, 0, 0, nil
 }
 
 // Incomplete reports whether text stops in the middle of a command.

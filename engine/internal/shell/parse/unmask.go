@@ -215,6 +215,10 @@ func (m *masker) command(stmt *syntax.Stmt) *Command {
 			c.Args = nil
 		}
 		cmd.Body = m.simple(m.words(c.Args))
+		if first.word != nil && first.word.Assign == nil {
+			// Bash notes the line once it has looked one token ahead.
+			cmd.Line = m.tokenAtOffset(first.offset + len("w ")).line
+		}
 	case *syntax.Block:
 		cmd.Body = &Group{m.statements(c.Stmts)}
 	case *syntax.Subshell:

@@ -9,9 +9,12 @@ import (
 	"unicode/utf8"
 )
 
-// RegexSpecial holds the characters that a backslash must precede to be literal
-// in a regular expression.
+// RegexSpecial holds the characters that mean something in a regular expression.
 const RegexSpecial = `\.[]()*+?{}|^$`
+
+// RegexQuote marks the next character as quoted in the script. Unlike a
+// backslash, it is no member of a bracket expression.
+const RegexQuote = '\x00'
 
 // ErrUnsupported is for what glibc accepts and Go's regexp does not.
 var ErrUnsupported = errors.New("not supported in =~; use grep -E")
@@ -119,6 +122,8 @@ func (t *translator) next(s string) (int, error) {
 		return t.bracket(s)
 	case '\\':
 		return t.escape(s)
+	case RegexQuote:
+		return 1 + t.literal(s[1:]), nil
 	default:
 		return t.literal(s), nil
 	}
@@ -163,7 +168,11 @@ func (t *translator) bracket(s string) (int, error) {
 	t.add(s[:i])
 	for first := i; i < len(s); i++ {
 		piece := s[i : i+1]
-		if name, n := bracketed(s[i:], ':'); n > 0 {
+		if s[i] == RegexQuote {
+			if piece = ""; i == first {
+				first++
+			}
+		} else if name, n := bracketed(s[i:], ':'); n > 0 {
 			if piece = unicodeClasses[name]; piece == "" {
 				piece = s[i : i+n]
 			}

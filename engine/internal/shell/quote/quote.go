@@ -48,14 +48,17 @@ func ansi(s string) string {
 }
 
 // Escape puts a backslash before each byte of s that is in special.
-func Escape(s, special string) string {
+func Escape(s, special string) string { return Mark(s, special, '\\') }
+
+// Mark puts mark before each byte of s that is in special.
+func Mark(s, special string, mark byte) string {
 	if !strings.ContainsAny(s, special) {
 		return s
 	}
 	b := make([]byte, 0, len(s)+8)
 	for i := range len(s) {
 		if strings.IndexByte(special, s[i]) >= 0 {
-			b = append(b, '\\')
+			b = append(b, mark)
 		}
 		b = append(b, s[i])
 	}
