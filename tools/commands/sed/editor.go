@@ -40,6 +40,7 @@ type editor struct {
 	scratch     []byte
 	appended    []appendix
 	lastPattern *regex.Regexp
+	blockwise   bool // the pattern space holds many lines
 	replaced    bool // since the last line was read or t was taken
 }
 
@@ -71,6 +72,10 @@ func newEditor(c *cli.Call, s *settings, script []command, names []string) *edit
 func (e *editor) run() {
 	defer e.in.abandonEdit()
 	defer e.files.flush()
+	if e.blockwise = !e.quiet && !e.unbuffered && makeBlockwise(e.script, e.settings); e.blockwise {
+		e.runBlockwise()
+		return
+	}
 	for end := readNext; end == runAgain || end < printAndQuit && e.read(false); {
 		end = e.pass()
 		if (end == printAndRead || end == printAndQuit) && !e.quiet {

@@ -257,17 +257,11 @@ func (p *parser) patternAddress(delimiter int) address {
 			break
 		}
 	}
-	return address{kind: atMatch, pattern: p.compile(pattern, opt)}
+	return address{kind: atMatch, pattern: p.compile(p.translate(pattern, opt))}
 }
 
-// compile returns nil for the empty pattern.
-func (p *parser) compile(pattern string, opt regex.Options) *regex.Regexp {
-	if pattern == "" {
-		if opt.IgnoreCase || opt.Multiline {
-			p.failf("cannot specify modifiers on empty regexp")
-		}
-		return nil
-	}
+// translate turns a pattern and its flags into what the regex package takes.
+func (p *parser) translate(pattern string, opt regex.Options) (string, regex.Options) {
 	disabled := ""
 	if p.posix {
 		disabled = "wWsSbB<>`'"
@@ -278,7 +272,18 @@ func (p *parser) compile(pattern string, opt regex.Options) *regex.Regexp {
 		disabled += "+?|"
 	}
 	opt.Bytes, opt.NulLines = p.bytes, p.eol == 0
-	re, err := regex.Compile(unescape(pattern, func(c byte) bool { return strings.IndexByte(disabled, c) >= 0 }), opt)
+	return unescape(pattern, func(c byte) bool { return strings.IndexByte(disabled, c) >= 0 }), opt
+}
+
+// compile returns nil for the empty pattern.
+func (p *parser) compile(pattern string, opt regex.Options) *regex.Regexp {
+	if pattern == "" {
+		if opt.IgnoreCase || opt.Multiline {
+			p.failf("cannot specify modifiers on empty regexp")
+		}
+		return nil
+	}
+	re, err := regex.Compile(pattern, opt)
 	if err != nil {
 		p.failf("%v", err)
 	}

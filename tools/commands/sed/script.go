@@ -52,9 +52,12 @@ type command struct {
 // substitution is the operands of s.
 type substitution struct {
 	pattern     *regex.Regexp // nil is the last one used
+	source      string
+	options     regex.Options
 	replacement []segment
 	lastGroup   int // the highest that the replacement uses
 	changesCase bool
+	plain       bool // it is one piece of text
 
 	nth               int
 	global, evaluate  bool

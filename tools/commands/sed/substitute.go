@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/leash/leash/tools/internal/lines"
 	"github.com/leash/leash/tools/internal/regex"
 )
 
@@ -26,7 +27,8 @@ func (p *parser) substitution(cmd *command) {
 	s := &substitution{}
 	cmd.substitution = s
 	s.setReplacement(replacement, p.posix)
-	s.pattern = p.compile(pattern, p.flags(cmd))
+	s.source, s.options = p.translate(pattern, p.flags(cmd))
+	s.pattern = p.compile(s.source, s.options)
 	if s.pattern != nil && s.lastGroup > s.pattern.Groups() {
 		p.failf("invalid reference \\%d on `s' command's RHS", s.lastGroup)
 	}
@@ -98,6 +100,7 @@ func (s *substitution) setReplacement(text string, posix bool) {
 	if len(literal) > 0 {
 		end(-1)
 	}
+	s.plain = len(s.replacement) == 1 && s.replacement[0].group < 0 && !s.changesCase
 }
 
 // substitute applies s to the pattern space, and reports whether it replaced anything.
@@ -130,9 +133,15 @@ func (e *editor) substitute(s *substitution) bool {
 		}
 		previousEnd = m[1]
 		if count++; count >= s.nth {
-			out = e.expand(append(out, text[copied:m[0]]...), s, m)
+			if out = append(out, text[copied:m[0]]...); s.plain {
+				out = append(out, s.replacement[0].text...)
+			} else {
+				out = e.expand(out, s, m)
+			}
 			if copied = m[1]; !s.global {
-				break
+				if from = e.nextLine(text, copied); from < 0 {
+					break
+				}
 			}
 		}
 	}
@@ -141,6 +150,16 @@ func (e *editor) substitute(s *substitution) bool {
 	}
 	e.space.text, e.scratch = append(out, text[copied:]...), text
 	return true
+}
+
+// nextLine returns where the input line after the one at offset at starts, or -1.
+func (e *editor) nextLine(text []byte, at int) int {
+	if e.blockwise {
+		if n := lines.Index(text[at:], e.eol); n >= 0 {
+			return at + n + 1
+		}
+	}
+	return -1
 }
 
 // charSize returns the length of the first character, and 1 if there is none.

@@ -53,6 +53,11 @@ func (b *backtracker) search(text []byte, from int, longest bool) (bool, error) 
 	b.steps = baseSteps + stepsPerByte*len(text)
 	first := b.firstSet(0)
 	for at := from; at <= len(text); at = max(at+1, b.skipTo) {
+		if f := b.re.filter; f != nil && f.prefix {
+			if at, _ = f.find(text, at); at < 0 {
+				break
+			}
+		}
 		size := 1
 		if at < len(text) {
 			c := text[at]
@@ -88,7 +93,7 @@ func (b *backtracker) firstSet(pc int) *charSet {
 // dissect finds the groups of a known match. It first tries without a memo,
 // which nearly always succeeds at once; the memo makes the worst case linear.
 func (b *backtracker) dissect(text []byte, start, end int) error {
-	if len(b.best) == 2 {
+	if len(b.best) == 2 && !b.re.keeps {
 		b.best[0], b.best[1] = start, end
 		return nil
 	}

@@ -48,7 +48,7 @@ type dfa struct {
 	extra  map[wideEdge]int32 // for the classes that have no column
 	states [][]int32
 	rows   map[string]int32
-	starts [contexts]int32
+	starts []int32 // by the column of the character that comes before
 	size   int
 
 	// Scratch space for step.
@@ -67,7 +67,7 @@ func (d *dfa) reset() {
 	d.table = append(d.table[:0], make([]int32, d.alphabet.stride)...) // no row is at unknown or dead
 	d.states = make([][]int32, 1)
 	d.rows, d.extra = map[string]int32{}, map[wideEdge]int32{}
-	d.starts, d.size = [contexts]int32{}, 0
+	d.starts, d.size = make([]int32, d.alphabet.stride), 0
 }
 
 func (d *dfa) intern(state []int32) int32 {
@@ -87,15 +87,17 @@ func stateKey(state []int32) string {
 	return unsafe.String((*byte)(unsafe.Pointer(&state[0])), 4*len(state))
 }
 
-func (d *dfa) start(before context) int32 {
-	if d.starts[before] == unknown {
-		if d.seeds {
-			d.starts[before] = d.intern([]int32{int32(before) | seeding})
-		} else {
-			d.starts[before] = d.intern([]int32{int32(before), 0})
-		}
+// start returns the first state, after a character of a class.
+func (d *dfa) start(class int32) int32 {
+	state := []int32{int32(d.alphabet.context[class]), 0}
+	if d.seeds {
+		state = []int32{state[0] | seeding}
 	}
-	return d.starts[before]
+	row := d.intern(state)
+	if int(class) < len(d.starts) {
+		d.starts[class] = row
+	}
+	return row
 }
 
 // transition returns the transition of a state on a class, building it if need be.

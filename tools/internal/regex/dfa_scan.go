@@ -3,10 +3,13 @@ package regex
 // scan returns the end of the preferred match in text[from:], or -1.
 func (d *dfa) scan(text []byte, from int) int {
 	a := d.alphabet
-	row := d.starts[contextEdge]
-	if from > 0 || row == unknown {
+	row := d.starts[columnEnd]
+	if from > 0 {
+		row = d.starts[a.column[text[from-1]]]
+	}
+	if row == unknown {
 		class, _ := a.classBefore(text, from)
-		row = d.start(a.context[class])
+		row = d.start(class)
 	}
 	column, end := &a.column, -1
 	for at := from; ; {
@@ -62,14 +65,21 @@ func (d *dfa) scan(text []byte, from int) int {
 // earliest start that is not before from.
 func (d *dfa) scanBack(text []byte, from, end int) int {
 	a := d.alphabet
-	class, _ := a.classAt(text, end)
-	row, start := d.start(a.context[class]), -1
+	row, start := d.starts[columnEnd], -1
+	if end < len(text) {
+		row = d.starts[a.column[text[end]]]
+	}
+	if row == unknown {
+		class, _ := a.classAt(text, end)
+		row = d.start(class)
+	}
 	for at := end; at >= from; {
 		t, size := d.table[row+columnEnd], 1
 		if at > 0 {
 			t = d.table[row+int32(a.column[text[at-1]])]
 		}
 		if t == unknown {
+			var class int32
 			class, size = a.classBefore(text, at)
 			if at-size < from && at > from {
 				// The search began inside this character, so it saw stray bytes.

@@ -87,7 +87,7 @@ func requiredOfSequence(items []*node) (best requirement) {
 		if r.worth() > best.worth() {
 			best = r
 		}
-		leading = leading && items[start].kind == nodeAssert
+		leading = leading && (items[start].kind == nodeAssert || items[start].kind == nodeLook)
 	}
 	return best
 }

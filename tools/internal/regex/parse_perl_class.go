@@ -47,7 +47,8 @@ func (p *perlParser) assertionEscape() condition {
 func (p *perlParser) perlEscape() *node {
 	switch {
 	case p.eat("K"):
-		return p.backtracked(&node{kind: nodeKeep})
+		p.keeps = true
+		return &node{kind: nodeKeep}
 	case p.eat("G"):
 		return p.backtracked(&node{kind: nodeResume})
 	case p.eat("Z"):

@@ -48,8 +48,8 @@ type parser struct {
 	literals   map[literalKey]*node
 	warnings   []string
 
-	irregular, asserts     bool
-	sawLiteral, sawCapital bool
+	irregular, asserts, keeps bool
+	sawLiteral, sawCapital    bool
 }
 
 func newParser(opt Options) *parser {

@@ -1,6 +1,7 @@
 package regex
 
 import (
+	"math/bits"
 	"strings"
 	"unsafe"
 )
@@ -14,16 +15,15 @@ const (
 	candidateCost = 24
 	initialCredit = 64 * candidateCost
 	restingLines  = 2048
+
+	// A longer literal is cut, since each near miss would cost its length.
+	maxLiteralSize = 64
 )
 
-// load8 reads text[at:at+8], which the caller has checked, in the machine's byte order.
-func load8(text []byte, at int) uint64 {
-	return *(*uint64)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(text)), at))
-}
+// load8 reads eight bytes that the caller has checked. Every supported machine is little-endian.
+func load8(base unsafe.Pointer, at int) uint64 { return *(*uint64)(unsafe.Add(base, at)) }
 
-func zeroBytes(word uint64) uint64 { return (word - lowBits) &^ word & highBits }
-
-func hasZeroByte(word uint64) bool { return zeroBytes(word) != 0 }
+func baseOf(text []byte) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(text)) }
 
 // probe tests eight offsets at once for two rare bytes of a literal.
 type probe struct {
@@ -32,37 +32,42 @@ type probe struct {
 	fold             uint64
 }
 
-func (p *probe) hits(text []byte, at int) uint64 {
-	return zeroBytes((load8(text, at+p.offset1) | p.fold ^ p.want1) | (load8(text, at+p.offset2) | p.fold ^ p.want2))
+// hits sets the top bit of a byte for each offset that passes, and of some after it.
+func (p *probe) hits(base unsafe.Pointer, at int) uint64 {
+	differs := (load8(base, at+p.offset1) | p.fold ^ p.want1) | (load8(base, at+p.offset2) | p.fold ^ p.want2)
+	return (differs - lowBits) &^ differs & highBits
 }
 
-// prefilter finds the literals of a requirement, eight bytes at a time.
+// head is the first eight bytes of a literal, to compare in one step.
+type head struct{ want, fold, used uint64 }
+
+// prefilter finds the literals of a requirement, a word at a time.
 type prefilter struct {
 	requirement
 	probes          [maxLiterals]probe
-	starts          [256]bool // the bytes that begin a literal
-	reach           int       // bytes that the probes may read
+	heads           [maxLiterals]head
+	reach           int // bytes that a stride may read
+	tail            [maxLiteralSize + 72]byte
 	credit, resting int
 }
 
-func newPrefilter(tree *node, irregular bool) *prefilter {
+func newPrefilter(tree *node, backtracks bool) *prefilter {
 	r := required(tree)
 	if len(r.literals) == 0 {
 		return nil
 	}
 	f := &prefilter{requirement: r, credit: initialCredit}
-	if irregular {
-		f.exact, f.prefix = false, false
-	}
+	f.exact = f.exact && !backtracks
 	for i := range f.probes {
 		l := &f.literals[min(i, len(f.literals)-1)]
-		// A long literal costs its length at each near miss; the DFA does not.
-		if limit := 64; len(l.text) > limit {
-			l.text, f.exact = l.text[:limit], false
+		if len(l.text) > maxLiteralSize {
+			l.text, f.exact = l.text[:maxLiteralSize], false
 		}
-		f.probes[i] = newProbe(l)
-		f.starts[l.text[0]], f.starts[l.text[0]^l.mask[0]] = true, true
-		f.reach = max(f.reach, len(l.text)+7)
+		f.probes[i], f.reach = newProbe(l), max(f.reach, len(l.text)+31, 39)
+		for j := range min(len(l.text), 8) {
+			h, shift := &f.heads[i], 8*j
+			*h = head{h.want | uint64(l.text[j])<<shift, h.fold | uint64(l.mask[j])<<shift, h.used | 0xff<<shift}
+		}
 	}
 	return f
 }
@@ -98,30 +103,48 @@ func (f *prefilter) pays() bool {
 	return false
 }
 
-// find returns the bounds of the first literal in text[from:], or -1, -1.
+// find returns the bounds of the first literal in text[from:], or -1, -1. Jumps
+// are dear in WebAssembly, so it takes strides of four words.
 func (f *prefilter) find(text []byte, from int) (start, end int) {
-	last := len(text) - f.reach
+	base, last := baseOf(text), len(text)-f.reach
 	p, q, r := &f.probes[0], &f.probes[1], &f.probes[2]
-	for at := from; at < len(text); {
-		if len(f.literals) == 1 {
-			for at+8 <= last && p.hits(text, at)|p.hits(text, at+8) == 0 {
-				at += 16
+	for ; from < len(text); from += 32 {
+		at, stop := from, last
+		if from > last {
+			// The probes would overrun the text. What follows it in the copy does no harm.
+			copy(f.tail[:], text[from:])
+			base, at, stop = unsafe.Pointer(&f.tail), 0, min(len(text)-from-1, 32)
+		}
+		from -= at
+		var found uint64 // each byte has a bit for each of the four words
+		switch len(f.literals) {
+		case 1:
+			for ; found == 0 && at <= stop; at += 32 {
+				found = p.hits(base, at)>>3 | p.hits(base, at+8)>>2 | p.hits(base, at+16)>>1 | p.hits(base, at+24)
 			}
-			if at <= last && p.hits(text, at) == 0 {
-				at += 8
+		case 2:
+			for ; found == 0 && at <= stop; at += 32 {
+				found = p.hits(base, at)>>3 | p.hits(base, at+8)>>2 | p.hits(base, at+16)>>1 | p.hits(base, at+24) |
+					q.hits(base, at)>>3 | q.hits(base, at+8)>>2 | q.hits(base, at+16)>>1 | q.hits(base, at+24)
 			}
-		} else {
-			for at <= last && p.hits(text, at)|q.hits(text, at)|r.hits(text, at) == 0 {
-				at += 8
+		default:
+			for ; found == 0 && at <= stop; at += 32 {
+				found = p.hits(base, at)>>3 | p.hits(base, at+8)>>2 | p.hits(base, at+16)>>1 | p.hits(base, at+24) |
+					q.hits(base, at)>>3 | q.hits(base, at+8)>>2 | q.hits(base, at+16)>>1 | q.hits(base, at+24) |
+					r.hits(base, at)>>3 | r.hits(base, at+8)>>2 | r.hits(base, at+16)>>1 | r.hits(base, at+24)
 			}
 		}
-		for stop := min(at+8, len(text)); at < stop; at++ {
-			if !f.starts[text[at]] {
-				continue
-			}
+		at -= 32
+		from += at
+		offsets := gather(found>>4) | gather(found>>5)<<8 | gather(found>>6)<<16 | gather(found>>7)<<24
+		for ; offsets != 0; offsets &= offsets - 1 {
+			offset := bits.TrailingZeros64(offsets)
+			word := load8(base, at+offset)
 			for i := range f.literals {
-				if l := &f.literals[i]; l.begins(text[at:]) {
-					return at, at + len(l.text)
+				h, l := &f.heads[i], &f.literals[i]
+				start, end = from+offset, from+offset+len(l.text)
+				if (word|h.fold)&h.used == h.want && end <= len(text) && (len(l.text) <= 8 || l.begins(text[start:])) {
+					return start, end
 				}
 			}
 		}
@@ -129,14 +152,17 @@ func (f *prefilter) find(text []byte, from int) (start, end int) {
 	return -1, -1
 }
 
+// gather packs the lowest bit of each byte into one byte.
+func gather(word uint64) uint64 { return word & lowBits * 0x0102040810204080 >> 56 }
+
+// begins compares a literal of more than eight bytes with a text that is long enough.
 func (l *literal) begins(text []byte) bool {
-	if len(text) < len(l.text) {
-		return false
-	}
-	for i, c := range l.text {
-		if text[i]|l.mask[i] != c {
+	at, base := 0, baseOf(text)
+	for ; at+8 < len(l.text); at += 8 {
+		if load8(base, at)|load8(baseOf(l.mask), at) != load8(baseOf(l.text), at) {
 			return false
 		}
 	}
-	return true
+	at = len(l.text) - 8
+	return load8(base, at)|load8(baseOf(l.mask), at) == load8(baseOf(l.text), at)
 }

@@ -12,6 +12,9 @@ import (
 	"errors"
 	"slices"
 	"unicode"
+	"unicode/utf8"
+
+	"github.com/leash/leash/tools/internal/lines"
 )
 
 // Syntax is a dialect. The POSIX ones prefer the longest of the leftmost
@@ -73,6 +76,8 @@ type Regexp struct {
 	warnings []string
 
 	irregular  bool // the DFAs accept too much, and the backtracker decides
+	keeps      bool // it has a \K, which the backtracker finds like a group
+	oneChar    bool // every match is one character
 	startsText bool // a match can only start at offset 0
 
 	alphabet *alphabet
@@ -80,8 +85,8 @@ type Regexp struct {
 	program  *program   // forward, for the DFAs
 
 	// Built on first use.
-	detector, forward, backward *dfa
-	backtracker                 *backtracker
+	detector, anchored, forward, backward *dfa
+	backtracker                           *backtracker
 }
 
 // Compile parses a pattern. For the POSIX dialects an error's text is GNU's.
@@ -103,16 +108,17 @@ func CompileAny(patterns []string, opt Options) (*Regexp, error) {
 	}
 	re := &Regexp{
 		opt: opt, tree: constrain(tree, &opt), groups: p.groups, names: p.names,
-		warnings: p.warnings, irregular: p.irregular,
+		warnings: p.warnings, irregular: p.irregular, keeps: p.keeps,
 	}
 	if re.program, err = compile(re, forDFA); err != nil {
 		return nil, err
 	}
-	if re.irregular {
+	if re.irregular || re.keeps {
 		if err := re.needBacktracker(); err != nil {
 			return nil, err
 		}
 	}
+	re.oneChar = re.tree.width() == 1
 	re.startsText = !opt.Lines && re.tree.startsText()
 	re.alphabet = newAlphabet(p.sets, &opt, p.asserts || opt.Words)
 	re.filter = newPrefilter(re.tree, re.irregular)
@@ -140,6 +146,9 @@ func (re *Regexp) Groups() int { return re.groups }
 
 // GroupIndex returns the number of the named group, or 0.
 func (re *Regexp) GroupIndex(name string) int { return re.names[name] }
+
+// Backtracks reports whether a search may take more than linear time.
+func (re *Regexp) Backtracks() bool { return re.irregular }
 
 // Warnings returns what a Lenient pattern got away with.
 func (re *Regexp) Warnings() []string { return re.warnings }
@@ -173,6 +182,7 @@ func (re *Regexp) Match(text []byte) (bool, error) {
 // Find returns the bounds of the first match that starts at or after from, or
 // -1, -1. The text before from still counts for ^ and word boundaries.
 func (re *Regexp) Find(text []byte, from int) (start, end int, err error) {
+	likelyHere := re.startsText
 	if re.startsText {
 		if from > 0 {
 			return -1, -1, nil
@@ -182,21 +192,49 @@ func (re *Regexp) Find(text []byte, from int) (start, end int, err error) {
 		if at < 0 || f.exact && len(f.literals) == 1 {
 			return at, after, nil
 		}
-		if f.prefix {
+		if likelyHere = f.prefix; likelyHere {
 			from = at
+		} else if re.opt.Lines && !re.irregular {
+			from += lines.LastIndex(text[from:at], re.opt.lineEnd()) + 1
 		}
 	}
 	if re.irregular {
 		return re.findIrregular(text, from)
 	}
+	if start, end = from, -1; likelyHere {
+		if re.anchored == nil {
+			re.anchored = newDFA(re.program, re.alphabet, re.preference(), false)
+		}
+		end = re.anchored.scan(text, from)
+	}
+	if end < 0 && !re.startsText {
+		start, end, err = re.findAnywhere(text, from)
+	}
+	if end < 0 {
+		return -1, -1, err
+	} else if re.keeps {
+		return re.findKept(text, start, end)
+	}
+	return start, end, nil
+}
+
+// findKept moves the start of a match to its \K.
+func (re *Regexp) findKept(text []byte, start, end int) (int, int, error) {
+	if err := re.backtracker.dissect(text, start, end); err != nil {
+		return -1, -1, err
+	}
+	return re.backtracker.best[0], end, nil
+}
+
+// findAnywhere scans forwards for the end of a match, and then back for its start.
+func (re *Regexp) findAnywhere(text []byte, from int) (start, end int, err error) {
 	if re.forward == nil {
-		re.forward = newDFA(re.program, re.alphabet, re.preference(), !re.startsText)
+		re.forward = newDFA(re.program, re.alphabet, re.preference(), true)
 	}
 	if end = re.forward.scan(text, from); end < 0 {
 		return -1, -1, nil
-	}
-	if re.startsText {
-		return 0, end, nil
+	} else if re.oneChar && text[end-1] < utf8.RuneSelf {
+		return end - 1, end, nil
 	}
 	if re.backward == nil {
 		reversed, err := compile(re, forReverseDFA)
@@ -219,7 +257,7 @@ func (re *Regexp) FindGroups(text []byte, from int) (m []int, err error) {
 	if err := re.needBacktracker(); err != nil {
 		return nil, err
 	}
-	if !re.irregular {
+	if !re.irregular && !re.keeps {
 		if err := re.backtracker.dissect(text, start, end); err != nil {
 			return nil, err
 		}

@@ -152,6 +152,28 @@ func TestManyWords(t *testing.T) {
 	}
 }
 
+// Literals are found by strides, whose edges and padded tail need every length and offset.
+func TestLiteralsAtEveryOffset(t *testing.T) {
+	const long = "Quick-brown-foxes-jump-over-the-lazy-dogs-and-then-run-all-the-way-home"
+	for _, size := range []int{1, 2, 7, 8, 9, 16, 17, 64, len(long)} {
+		word := long[:size]
+		for _, pattern := range []string{word, "zzz|" + word, "#|z#|" + word} {
+			re := mustCompile(t, strings.ToUpper(pattern), Options{Syntax: Extended, IgnoreCase: true})
+			for before := range 70 {
+				for _, after := range []int{0, 1, 8, 40} {
+					text := []byte(strings.Repeat(".", before) + word + strings.Repeat(".", after))
+					if start, end, _ := re.Find(text, 0); start != before || end != before+size {
+						t.Fatalf("%q in %q: got %d, %d", pattern, text, start, end)
+					}
+					if start, _, _ := re.Find(text[:before+size-1], 0); start >= 0 {
+						t.Fatalf("%q was found beyond the end of %q", pattern, text[:before+size-1])
+					}
+				}
+			}
+		}
+	}
+}
+
 func randomText(rng *rand.Rand, pieces []string, n int) string {
 	var text strings.Builder
 	for range n {
