@@ -5,17 +5,22 @@ import (
 	_ "time/tzdata"
 
 	"github.com/leash/leash/tools/commands/basen"
+	"github.com/leash/leash/tools/commands/bc"
 	"github.com/leash/leash/tools/commands/checksum"
 	"github.com/leash/leash/tools/commands/column"
 	"github.com/leash/leash/tools/commands/combine"
 	"github.com/leash/leash/tools/commands/create"
 	"github.com/leash/leash/tools/commands/date"
+	"github.com/leash/leash/tools/commands/dump"
 	"github.com/leash/leash/tools/commands/echo"
 	"github.com/leash/leash/tools/commands/expr"
+	"github.com/leash/leash/tools/commands/filetype"
 	"github.com/leash/leash/tools/commands/find"
+	"github.com/leash/leash/tools/commands/iconv"
 	"github.com/leash/leash/tools/commands/layout"
 	"github.com/leash/leash/tools/commands/ls"
 	"github.com/leash/leash/tools/commands/nl"
+	"github.com/leash/leash/tools/commands/numfmt"
 	"github.com/leash/leash/tools/commands/place"
 	"github.com/leash/leash/tools/commands/process"
 	"github.com/leash/leash/tools/commands/reorder"
@@ -35,6 +40,7 @@ func init() {
 	reactor.Serve(reactor.Commands{
 		"base32":    basen.Base32,
 		"base64":    basen.Base64,
+		"bc":        bc.Main,
 		"cksum":     checksum.Cksum,
 		"column":    column.Main,
 		"comm":      combine.Comm,
@@ -45,10 +51,13 @@ func init() {
 		"envsubst":  system.Envsubst,
 		"expand":    layout.Expand,
 		"expr":      expr.Main,
+		"file":      filetype.Main,
 		"find":      find.Main,
 		"fmt":       layout.Fmt,
 		"fold":      layout.Fold,
+		"hexdump":   dump.Hexdump,
 		"hostname":  system.Hostname,
+		"iconv":     iconv.Main,
 		"id":        system.ID,
 		"install":   place.Install,
 		"join":      combine.Join,
@@ -56,6 +65,8 @@ func init() {
 		"md5sum":    checksum.Main,
 		"nl":        nl.Main,
 		"nproc":     system.Nproc,
+		"numfmt":    numfmt.Main,
+		"od":        dump.Od,
 		"paste":     combine.Paste,
 		"printenv":  system.Printenv,
 		"printf":    echo.FullPrintf,
@@ -69,6 +80,7 @@ func init() {
 		"shuf":      reorder.Shuf,
 		"split":     split.Split,
 		"stat":      stat.Main,
+		"strings":   dump.Strings,
 		"tac":       reorder.Tac,
 		"timeout":   process.Timeout,
 		"touch":     create.Touch,
@@ -79,6 +91,7 @@ func init() {
 		"unexpand":  layout.Unexpand,
 		"which":     system.Which,
 		"whoami":    system.Whoami,
+		"xxd":       dump.Xxd,
 	})
 }
 
