@@ -15,6 +15,8 @@ const (
 	cheapCopy = 1024
 	// bodyBytesPerTick makes a tick in a large function cost more, since more code may run until the next.
 	bodyBytesPerTick = 1024
+	// maxCost stays well below what one refuelling gives.
+	maxCost = 1000
 )
 
 func (w *rewriter) code() error {
@@ -47,13 +49,16 @@ func (w *rewriter) body(r *wasm.Reader, parameters uint32) []byte {
 	for r.More() {
 		code = append(code, r.Instruction())
 	}
+	if r.Err != nil {
+		return nil
+	}
 	cost := int32(1)
 	var out []byte
 	depthLocal := uint32(locals)
 	if w.trusted {
 		out = slices.Clone(declarations.Rest)
 	} else {
-		cost += int32(len(start) / bodyBytesPerTick)
+		cost += int32(min(len(start)/bodyBytesPerTick, maxCost))
 		out = wasm.AppendUint(nil, declarations.Count()+1)
 		out = append(append(out, declarations.Rest...), 1, wasm.I32)
 		// The compiler may give every value in a function its own slot on the stack.
@@ -63,6 +68,7 @@ func (w *rewriter) body(r *wasm.Reader, parameters uint32) []byte {
 	if !w.trusted || slices.ContainsFunc(code, isCall) {
 		out = w.tick(out, cost)
 	}
+	var open nesting
 	for i, in := range code {
 		w.forbidOwnState(r, in, depthLocal)
 		switch {
@@ -71,13 +77,25 @@ func (w *rewriter) body(r *wasm.Reader, parameters uint32) []byte {
 		case in.IsBulk() && (i == 0 || code[i-1].Op != wasm.I32Const || uint64(code[i-1].Arg) > cheapCopy):
 			out = w.chargeLength(out)
 		}
-		if in.Op == wasm.Call || in.Op == wasm.RefFunc {
+		switch in.Op {
+		case wasm.Call, wasm.RefFunc:
 			out = wasm.Indexed(out, in.Op, w.function(r, uint32(in.Arg)))
-		} else {
+		case wasm.Loop:
+			out, open = w.enterLoop(out, in, cost), open.enter(1)
+		case wasm.Block, wasm.If:
+			out, open = append(out, in.Raw...), open.enter(0)
+		case wasm.End:
+			out, open = open.leave(out)
+		case wasm.Br, wasm.BrIf:
+			out = wasm.Indexed(out, in.Op, open.label(r, uint32(in.Arg)))
+		case wasm.BrTable:
+			labels := in.Labels()
+			out = wasm.Indexed(out, in.Op, uint32(len(labels)-1))
+			for _, label := range labels {
+				out = wasm.AppendUint(out, open.label(r, label))
+			}
+		default:
 			out = append(out, in.Raw...)
-		}
-		if in.Op == wasm.Loop {
-			out = w.tick(out, cost)
 		}
 	}
 	return out
@@ -104,10 +122,52 @@ func (w *rewriter) tick(out []byte, cost int32) []byte {
 
 // spend takes the fuel and a price from the operand stack, and refuels if too little is left.
 func (w *rewriter) spend(out []byte) []byte {
-	out = wasm.Indexed(append(out, wasm.I32Sub), wasm.GlobalSet, w.fuel)
-	out = append(wasm.Const(wasm.Indexed(out, wasm.GlobalGet, w.fuel), 0), wasm.I32LtS, wasm.If, wasm.Void)
-	out = wasm.Indexed(wasm.Indexed(out, wasm.Call, w.imported), wasm.GlobalSet, w.fuel)
-	return append(out, wasm.End)
+	return w.refuelIfEmpty(wasm.Indexed(append(out, wasm.I32Sub), wasm.GlobalSet, w.fuel))
+}
+
+func (w *rewriter) isEmpty(out []byte) []byte {
+	return append(wasm.Const(wasm.Indexed(out, wasm.GlobalGet, w.fuel), 0), wasm.I32LtS)
+}
+
+func (w *rewriter) refuelIfEmpty(out []byte) []byte {
+	out = wasm.Indexed(append(w.isEmpty(out), wasm.If, wasm.Void), wasm.Call, w.imported)
+	return append(wasm.Indexed(out, wasm.GlobalSet, w.fuel), wasm.End)
+}
+
+// enterLoop opens two loops for one. The inner only counts, and leaves for the
+// outer to refuel, because a call inside it would keep its variables out of registers.
+func (w *rewriter) enterLoop(out []byte, loop wasm.Instruction, cost int32) []byte {
+	out = append(w.refuelIfEmpty(append(out, loop.Raw...)), loop.Raw...)
+	out = append(wasm.Const(wasm.Indexed(out, wasm.GlobalGet, w.fuel), cost), wasm.I32Sub)
+	return append(w.isEmpty(wasm.Indexed(out, wasm.GlobalSet, w.fuel)), wasm.BrIf, 1)
+}
+
+// nesting holds, for each open block, how many loops were added up to and around it.
+type nesting []uint32
+
+func (n nesting) added(blocks int) uint32 {
+	if blocks == 0 {
+		return 0
+	}
+	return n[blocks-1]
+}
+
+func (n nesting) enter(added uint32) nesting { return append(n, n.added(len(n))+added) }
+
+func (n nesting) leave(out []byte) ([]byte, nesting) {
+	if len(n) > 0 && n.added(len(n)) > n.added(len(n)-1) {
+		out = append(out, wasm.End)
+	}
+	return append(out, wasm.End), n[:max(0, len(n)-1)]
+}
+
+// label renumbers a branch, to pass the added loops on its way.
+func (n nesting) label(r *wasm.Reader, label uint32) uint32 {
+	if label > uint32(len(n)) {
+		r.Fail(fmt.Errorf("label %d does not exist", label))
+		return 0
+	}
+	return label + n.added(len(n)) - n.added(len(n)-int(label))
 }
 
 // chargeLength spends fuel for the length on top of the operand stack, and leaves it there.

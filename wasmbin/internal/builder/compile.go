@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/leash/leash/wasmbin/internal/reflow"
 	"github.com/leash/leash/wasmbin/meter"
 )
 
@@ -34,11 +35,14 @@ func compile(name string) (binary []byte, err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	file := filepath.Join(dir, name+".wasm")
-	_, err = goTool("build", "-trimpath", "-buildmode=c-shared", "-ldflags=-s -w -buildid=", "-o", file, "./"+sourceDir+"/"+name)
+	_, err = goTool("build", "-trimpath", "-buildmode=c-shared", "-ldflags=-w -buildid=", "-o", file, "./"+sourceDir+"/"+name)
 	if err != nil {
 		return nil, err
 	}
 	if binary, err = os.ReadFile(file); err != nil {
+		return nil, err
+	}
+	if binary, err = reflow.Rewrite(binary); err != nil {
 		return nil, err
 	}
 	return meter.Rewrite(binary, true)

@@ -4,38 +4,51 @@ import "fmt"
 
 // Opcodes that rewriting looks for or adds.
 const (
-	Unreachable  = 0x00
-	Block        = 0x02
-	Loop         = 0x03
-	If           = 0x04
-	Else         = 0x05
-	End          = 0x0b
-	Br           = 0x0c
-	BrIf         = 0x0d
-	BrTable      = 0x0e
-	Return       = 0x0f
-	Call         = 0x10
-	CallIndirect = 0x11
-	LocalGet     = 0x20
-	LocalSet     = 0x21
-	LocalTee     = 0x22
-	GlobalGet    = 0x23
-	GlobalSet    = 0x24
-	I32Const     = 0x41
-	I32LtS       = 0x48
-	I32GtU       = 0x4b
-	I32Add       = 0x6a
-	I32Sub       = 0x6b
-	I32ShrU      = 0x76
-	RefFunc      = 0xd2
-	Prefixed     = 0xfc
-	vector       = 0xfd
+	Unreachable   = 0x00
+	Nop           = 0x01
+	Block         = 0x02
+	Loop          = 0x03
+	If            = 0x04
+	Else          = 0x05
+	End           = 0x0b
+	Br            = 0x0c
+	BrIf          = 0x0d
+	BrTable       = 0x0e
+	Return        = 0x0f
+	Call          = 0x10
+	CallIndirect  = 0x11
+	LocalGet      = 0x20
+	LocalSet      = 0x21
+	LocalTee      = 0x22
+	GlobalGet     = 0x23
+	GlobalSet     = 0x24
+	I64Store      = 0x37
+	I32Const      = 0x41
+	I64Const      = 0x42
+	I32Eqz        = 0x45
+	I32LtS        = 0x48
+	I32GtU        = 0x4b
+	I32LeU        = 0x4d
+	I64Eqz        = 0x50
+	I64Ne         = 0x52
+	I32Add        = 0x6a
+	I32Sub        = 0x6b
+	I32ShrU       = 0x76
+	I64Add        = 0x7c
+	I32WrapI64    = 0xa7
+	I64ExtendI32U = 0xad
+	RefFunc       = 0xd2
+	Prefixed      = 0xfc
+	vector        = 0xfd
 )
 
 // Types.
 const (
 	Void = 0x40
 	I32  = 0x7f
+	I64  = 0x7e
+	// VoidArg is Void as the Arg of a block.
+	VoidArg = -0x40
 )
 
 // Instruction is one decoded instruction.
@@ -52,7 +65,7 @@ func (r *Reader) Instruction() Instruction {
 	in := Instruction{Op: r.Byte()}
 	switch op := in.Op; {
 	case op <= 0x01, op == Else, op == End, op == Return, op == 0x1a, op == 0x1b, op >= 0x45 && op <= 0xc4, op == 0xd1:
-	case op >= Block && op <= If, op == I32Const, op == 0x42:
+	case op >= Block && op <= If, op == I32Const, op == I64Const:
 		in.Arg = r.Int()
 	case op == Br, op == BrIf, op == Call, op >= LocalGet && op <= 0x26, op == 0x3f, op == 0x40, op == 0xd0, op == RefFunc:
 		in.Arg = int64(r.Uint())
@@ -131,4 +144,27 @@ func (r *Reader) Locals() (total uint64) {
 		r.Byte()
 	}
 	return total
+}
+
+// Labels returns the targets of a br_table, with the default last.
+func (in Instruction) Labels() []uint32 {
+	r := Reader{Rest: in.Raw[1:]}
+	labels := make([]uint32, r.Count()+1)
+	for i := range labels {
+		labels[i] = r.Uint()
+	}
+	return labels
+}
+
+// Append encodes an instruction. One without Raw may have only the single argument.
+func (in Instruction) Append(out []byte) []byte {
+	switch op := in.Op; {
+	case op >= Block && op <= If, op == I32Const, op == I64Const:
+		return AppendInt(append(out, op), in.Arg)
+	case op == Br, op == BrIf, op == Call, op >= LocalGet && op <= GlobalSet:
+		return Indexed(out, op, uint32(in.Arg))
+	case in.Raw == nil:
+		return append(out, op)
+	}
+	return append(out, in.Raw...)
 }

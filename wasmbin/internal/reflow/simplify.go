@@ -1,0 +1,40 @@
+package reflow
+
+import "github.com/leash/leash/wasmbin/internal/wasm"
+
+// opposite pairs each comparison of integers with its negation.
+var opposite = func() map[byte]byte {
+	pairs := map[byte]byte{}
+	for _, eq := range [...]byte{0x46, 0x51} { // i32.eq and i64.eq, each followed by ne, lt, gt, le and ge
+		for _, pair := range [...][2]byte{{0, 1}, {2, 8}, {3, 9}, {4, 6}, {5, 7}} {
+			pairs[eq+pair[0]], pairs[eq+pair[1]] = eq+pair[1], eq+pair[0]
+		}
+	}
+	return pairs
+}()
+
+// simplify merges neighbouring instructions, mostly so that wazero can fuse a comparison with its branch.
+func simplify(code []wasm.Instruction) []wasm.Instruction {
+	out := code[:1:1]
+	for _, in := range code[1:] {
+		last := &out[len(out)-1]
+		switch {
+		case last.Op == wasm.LocalSet && in.Op == wasm.LocalGet && last.Arg == in.Arg:
+			last.Op = wasm.LocalTee
+		case last.Op == wasm.I64ExtendI32U && in.Op == wasm.I32WrapI64:
+			out = out[:len(out)-1]
+		case last.Op == wasm.I64ExtendI32U && in.Op == wasm.I64Eqz:
+			*last = op(wasm.I32Eqz, 0)
+		case last.Op == wasm.I64Const && in.Op == wasm.I32WrapI64:
+			*last = op(wasm.I32Const, int64(int32(last.Arg)))
+		case opposite[last.Op] != 0 && in.Op == wasm.I32Eqz:
+			*last = op(opposite[last.Op], 0)
+		case last.Op == wasm.I64Eqz && in.Op == wasm.I32Eqz:
+			*last = op(wasm.I64Const, 0)
+			out = append(out, op(wasm.I64Ne, 0))
+		default:
+			out = append(out, in)
+		}
+	}
+	return out
+}
