@@ -45,6 +45,7 @@ type dfa struct {
 	seeds    bool
 
 	table  []int32
+	quiet  []uint32           // table in bytes, but 0 where a transition is unknown, dead or a match
 	extra  map[wideEdge]int32 // for the classes that have no column
 	states [][]int32
 	rows   map[string]int32
@@ -65,6 +66,7 @@ func newDFA(prog *program, a *alphabet, prefer preference, seeds bool) *dfa {
 
 func (d *dfa) reset() {
 	d.table = append(d.table[:0], make([]int32, d.alphabet.stride)...) // no row is at unknown or dead
+	d.quiet = append(d.quiet[:0], make([]uint32, d.alphabet.stride)...)
 	d.states = make([][]int32, 1)
 	d.rows, d.extra = map[string]int32{}, map[wideEdge]int32{}
 	d.starts, d.size = make([]int32, d.alphabet.stride), 0
@@ -77,9 +79,10 @@ func (d *dfa) intern(state []int32) int32 {
 	state = slices.Clone(state)
 	row := int32(len(d.table))
 	d.table = append(d.table, make([]int32, d.alphabet.stride)...)
+	d.quiet = append(d.quiet, make([]uint32, d.alphabet.stride)...)
 	d.states = append(d.states, state)
 	d.rows[stateKey(state)] = row
-	d.size += 4*(len(state)+d.alphabet.stride) + 64
+	d.size += 4*(len(state)+2*d.alphabet.stride) + 64
 	return row
 }
 
@@ -119,7 +122,9 @@ func (d *dfa) transition(row, class int32) int32 {
 	}
 	t = d.step(state, class)
 	if hasColumn {
-		d.table[row+class] = t
+		if d.table[row+class] = t; t > dead {
+			d.quiet[row+class] = 4 * uint32(t)
+		}
 	} else {
 		d.extra[wideEdge{row, class}] = t
 		d.size += 32

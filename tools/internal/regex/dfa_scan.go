@@ -1,5 +1,13 @@
 package regex
 
+import "unsafe"
+
+// quietStep is d.quiet[offset/4+column[byte(word)]], without the checks of bounds.
+func quietStep(quiet, columns unsafe.Pointer, offset uint32, word uint64) uint32 {
+	column := *(*uint16)(unsafe.Add(columns, 2*(word&0xff)))
+	return *(*uint32)(unsafe.Add(unsafe.Add(quiet, 4*uint64(column)), offset))
+}
+
 // scan returns the end of the preferred match in text[from:], or -1.
 func (d *dfa) scan(text []byte, from int) int {
 	a := d.alphabet
@@ -13,32 +21,27 @@ func (d *dfa) scan(text []byte, from int) int {
 	}
 	column, end := &a.column, -1
 	for at := from; ; {
-		// The common case, unrolled: known transitions that complete no match.
-		table := d.table
-		for at+4 <= len(text) {
-			chunk := (*[4]byte)(text[at:])
-			t := table[row+int32(column[chunk[0]])]
-			if t <= dead {
+		// The common case takes eight steps without a branch. Any other
+		// transition leads to row 0, which leads only to itself.
+		quiet, columns := unsafe.Pointer(unsafe.SliceData(d.quiet)), unsafe.Pointer(column)
+		for s0 := 4 * uint32(row); at+8 <= len(text); at += 8 {
+			word := load8(baseOf(text), at)
+			s1 := quietStep(quiet, columns, s0, word)
+			s2 := quietStep(quiet, columns, s1, word>>8)
+			s3 := quietStep(quiet, columns, s2, word>>16)
+			s4 := quietStep(quiet, columns, s3, word>>24)
+			s5 := quietStep(quiet, columns, s4, word>>32)
+			s6 := quietStep(quiet, columns, s5, word>>40)
+			s7 := quietStep(quiet, columns, s6, word>>48)
+			s8 := quietStep(quiet, columns, s7, word>>56)
+			if s8 == 0 {
+				taken := min(s1, 1) + min(s2, 1) + min(s3, 1) + min(s4, 1) + min(s5, 1) + min(s6, 1) + min(s7, 1)
+				row, at = int32([...]uint32{s0, s1, s2, s3, s4, s5, s6, s7}[taken&7]/4), at+int(taken)
 				break
 			}
-			row = t
-			if t = table[row+int32(column[chunk[1]])]; t <= dead {
-				at++
-				break
-			}
-			row = t
-			if t = table[row+int32(column[chunk[2]])]; t <= dead {
-				at += 2
-				break
-			}
-			row = t
-			if t = table[row+int32(column[chunk[3]])]; t <= dead {
-				at += 3
-				break
-			}
-			row = t
-			at += 4
+			s0, row = s8, int32(s8/4)
 		}
+		table := d.table
 		t, size := table[row+columnEnd], 1
 		if at < len(text) {
 			t = table[row+int32(column[text[at]])]

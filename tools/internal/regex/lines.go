@@ -2,6 +2,31 @@ package regex
 
 import "github.com/leash/leash/tools/internal/lines"
 
+// A prefilter owes this for each line that it stops on, less the bytes that it skipped.
+const (
+	candidateCost = 48
+	maxDebt       = 64 * candidateCost
+	restingLines  = 2048
+)
+
+// trial gives each prefilter a turn, which lasts while it saves time. When all
+// have failed, some lines are found with none.
+type trial struct {
+	filters    []*prefilter
+	turn, debt int
+}
+
+func (t *trial) current() *prefilter {
+	if t.debt > maxDebt {
+		t.turn, t.debt = t.turn+1, 0
+	}
+	if t.turn < len(t.filters) {
+		return t.filters[t.turn]
+	}
+	t.turn = (t.turn + 1) % restingLines
+	return nil
+}
+
 // FindLine returns the first line of text, at or after the line that starts at
 // from, that holds a match: its start, and the offset of its terminator or the
 // end of the text. It returns -1, -1 if there is none. The Regexp must have
@@ -15,8 +40,8 @@ func (re *Regexp) FindLine(text []byte, from int) (start, end int, err error) {
 		text = text[:len(text)-1] // or an empty line would seem to follow
 	}
 	for from <= len(text) {
-		f := re.filter
-		filtered := f != nil && (f.exact || f.pays())
+		f := re.trial.current()
+		filtered := f != nil
 		var at int
 		if filtered {
 			at, _ = f.find(text, from)
@@ -32,7 +57,7 @@ func (re *Regexp) FindLine(text []byte, from int) (start, end int, err error) {
 		}
 		found := true
 		if filtered && !f.exact {
-			f.credit += start - from - candidateCost
+			re.trial.debt += candidateCost - (start - from)
 			if !f.prefix {
 				at = start
 			}

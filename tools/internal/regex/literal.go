@@ -2,8 +2,10 @@ package regex
 
 import "slices"
 
-// maxLiterals is how many literals a prefilter looks for at once.
-const maxLiterals = 3
+const (
+	maxLiterals   = 3 // that a prefilter looks for at once
+	maxPrefilters = 3 // to choose from
+)
 
 // literal is a string to look for. Where mask has 0x20, case is ignored.
 type literal struct {
@@ -17,11 +19,8 @@ type requirement struct {
 	exact    bool // and nothing else, wherever it stands
 }
 
-// worth grows with the length of the shortest literal; 0 is no requirement.
+// worth grows with the length of the shortest literal.
 func (r requirement) worth() int {
-	if len(r.literals) == 0 {
-		return 0
-	}
 	shortest := slices.MinFunc(r.literals, func(a, b literal) int { return len(a.text) - len(b.text) })
 	return maxLiterals*min(len(shortest.text), 8) + 1 - len(r.literals)
 }
@@ -29,7 +28,9 @@ func (r requirement) worth() int {
 func required(n *node) requirement {
 	switch n.kind {
 	case nodeChar, nodeConcat:
-		return requiredOfSequence(flatten(nil, n))
+		if all := requirements(n); len(all) > 0 {
+			return all[0]
+		}
 	case nodeGroup, nodeAtomic:
 		return required(n.subs[0])
 	case nodeRepeat:
@@ -63,7 +64,9 @@ func flatten(items []*node, n *node) []*node {
 	return items
 }
 
-func requiredOfSequence(items []*node) (best requirement) {
+// requirements returns those of each part of a sequence, the worthiest first.
+func requirements(n *node) (all []requirement) {
+	items := flatten(nil, n)
 	leading := true // only assertions have come so far
 	for i := 0; i < len(items); {
 		start := i
@@ -84,10 +87,15 @@ func requiredOfSequence(items []*node) (best requirement) {
 		}
 		r.prefix = r.prefix && leading
 		r.exact = r.exact && start == 0 && i == len(items)
-		if r.worth() > best.worth() {
-			best = r
+		if len(r.literals) > 0 {
+			place := slices.IndexFunc(all, func(other requirement) bool { return other.worth() < r.worth() })
+			if place < 0 {
+				place = len(all)
+			}
+			all = slices.Insert(all, place, r)
+			all = all[:min(len(all), maxPrefilters)]
 		}
 		leading = leading && (items[start].kind == nodeAssert || items[start].kind == nodeLook)
 	}
-	return best
+	return all
 }

@@ -10,12 +10,6 @@ const (
 	lowBits  = 0x0101010101010101
 	highBits = 0x8080808080808080
 
-	// A prefilter earns a credit for each byte that it skips, and pays this for
-	// each line that it stops on. Without credit it rests for a while.
-	candidateCost = 24
-	initialCredit = 64 * candidateCost
-	restingLines  = 2048
-
 	// A longer literal is cut, since each near miss would cost its length.
 	maxLiteralSize = 64
 )
@@ -44,19 +38,14 @@ type head struct{ want, fold, used uint64 }
 // prefilter finds the literals of a requirement, a word at a time.
 type prefilter struct {
 	requirement
-	probes          [maxLiterals]probe
-	heads           [maxLiterals]head
-	reach           int // bytes that a stride may read
-	tail            [maxLiteralSize + 72]byte
-	credit, resting int
+	probes [maxLiterals]probe
+	heads  [maxLiterals]head
+	reach  int // bytes that a stride may read
+	tail   [maxLiteralSize + 72]byte
 }
 
-func newPrefilter(tree *node, backtracks bool) *prefilter {
-	r := required(tree)
-	if len(r.literals) == 0 {
-		return nil
-	}
-	f := &prefilter{requirement: r, credit: initialCredit}
+func newPrefilter(r requirement, backtracks bool) *prefilter {
+	f := &prefilter{requirement: r}
 	f.exact = f.exact && !backtracks
 	for i := range f.probes {
 		l := &f.literals[min(i, len(f.literals)-1)]
@@ -90,17 +79,6 @@ func newProbe(l *literal) probe {
 	p.want1 = lowBits*uint64(l.text[p.offset1]) | p.fold
 	p.want2 = lowBits*uint64(l.text[p.offset2]) | p.fold
 	return p
-}
-
-// pays reports whether looking for the literals first has been saving time.
-func (f *prefilter) pays() bool {
-	if f.credit > 0 {
-		return true
-	}
-	if f.resting++; f.resting == restingLines {
-		f.credit, f.resting = initialCredit, 0
-	}
-	return false
 }
 
 // find returns the bounds of the first literal in text[from:], or -1, -1. Jumps

@@ -82,7 +82,8 @@ type Regexp struct {
 
 	alphabet *alphabet
 	filter   *prefilter // nil when the pattern has no useful literal
-	program  *program   // forward, for the DFAs
+	trial    trial
+	program  *program // forward, for the DFAs
 
 	// Built on first use.
 	detector, anchored, forward, backward *dfa
@@ -121,7 +122,10 @@ func CompileAny(patterns []string, opt Options) (*Regexp, error) {
 	re.oneChar = re.tree.width() == 1
 	re.startsText = !opt.Lines && re.tree.startsText()
 	re.alphabet = newAlphabet(p.sets, &opt, p.asserts || opt.Words)
-	re.filter = newPrefilter(re.tree, re.irregular)
+	for _, r := range requirements(re.tree) {
+		re.trial.filters = append(re.trial.filters, newPrefilter(r, re.irregular))
+		re.filter = re.trial.filters[0]
+	}
 	return re, nil
 }
 
