@@ -27,7 +27,7 @@ func (sh *shell) runAssignment(w *parse.Word) {
 		}
 		r := sh.resolve(a.Name)
 		elements := sh.expandElements(a.Elements, sh.variableOf(r).Has(vars.Assoc))
-		sh.mustAssign(sh.assignElements(r, elements, a.Append))
+		sh.must(sh.assignElements(r, elements, a.Append))
 		return
 	}
 	value := sh.assignedText(a.Value)
@@ -41,14 +41,7 @@ func (sh *shell) runAssignment(w *parse.Word) {
 		r, err = sh.subscript(r, a.Index)
 		sh.must(err)
 	}
-	sh.mustAssign(sh.assign(r, value, a.Append))
-}
-
-func (sh *shell) mustAssign(err error) {
-	if err != nil && sh.opts[optPosix] {
-		sh.fatalf("%v", err)
-	}
-	sh.must(err)
+	sh.must(sh.assign(r, value, a.Append))
 }
 
 func (sh *shell) expandElements(words []*parse.Word, assoc bool) []element {
@@ -59,11 +52,10 @@ func (sh *shell) expandElements(words []*parse.Word, assoc bool) []element {
 		case a != nil && (assoc || w.Braces == nil):
 			e := element{keyed: true, appending: a.Append}
 			if assoc {
-				e.subscript = sh.text(a.Index)
+				e.subscript, e.value = sh.keyText(a.Index), sh.keyText(a.Value)
 			} else {
-				e.subscript = sh.arithmeticText(a.Index)
+				e.subscript, e.value = sh.arithmeticText(a.Index), sh.assignedText(a.Value)
 			}
-			e.value = sh.assignedText(a.Value)
 			elements = append(elements, e)
 		case assoc:
 			elements = append(elements, element{value: sh.text(w)})

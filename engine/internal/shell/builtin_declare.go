@@ -57,7 +57,7 @@ func builtinDeclare(sh *shell, args []string) int {
 	switch {
 	case opts.last("fF") != 0:
 		return sh.declareFunctions(d, args, opts)
-	case len(args) == 0 && len(opts) == 0 && !onlyLocals:
+	case len(args) == 0 && d.on == 0 && !opts.has('p') && !onlyLocals:
 		return builtinSet(sh, nil)
 	case len(args) == 0:
 		sh.printDeclarations(d.on, onlyLocals)
@@ -264,10 +264,16 @@ func (sh *shell) applyDeclaration(d declaration, t declared, r ref, elements []e
 	if v = sh.edit(r); err == nil {
 		v.Attr = (v.Attr | d.on&vars.ReadOnly) &^ (d.off & vars.Exported)
 	}
+	if !d.local && d.on&(vars.Exported|vars.ReadOnly) != 0 {
+		v.Attr |= vars.Lasting
+	}
 	return err
 }
 
-func declareFlags(attr vars.Attr) string {
+func (sh *shell) declareFlags(attr vars.Attr) string {
+	if sh.opts[optPosix] && (sh.builtin == "export" || sh.builtin == "readonly") {
+		return strings.TrimSuffix(sh.builtin+" -"+(attr&vars.Array).String(), " -") + " "
+	}
 	if letters := attr.String(); letters != "" {
 		return "declare -" + letters + " "
 	}
@@ -276,14 +282,14 @@ func declareFlags(attr vars.Attr) string {
 
 func (sh *shell) printDeclaration(name string, v *vars.Var) {
 	mark := sh.scratch
-	sh.print(declareFlags(v.Attr) + sh.formatAssignment(name, v, quote.Double) + "\n")
+	sh.print(sh.declareFlags(v.Attr) + sh.formatAssignment(name, v, quote.Double) + "\n")
 	sh.release(mark)
 }
 
 func (sh *shell) printDeclarations(attr vars.Attr, onlyLocals bool) {
 	for _, name := range sh.vars.Names() {
 		v, others := sh.vars.Get(name), attr&^vars.Array
-		if (others == 0 || v.Has(others)) && (attr == others || v.Has(attr&vars.Array)) && (!onlyLocals || v.Scope() == sh.localScope) {
+		if (others == 0 || onlyLocals || v.Has(others)) && (attr == others || v.Has(attr&vars.Array)) && (!onlyLocals || v.Scope() == sh.localScope) {
 			sh.printDeclaration(name, sh.variable(name))
 		}
 	}

@@ -49,7 +49,7 @@ func builtinReturn(sh *shell, args []string) int {
 	if sh.localScope == 0 && !slices.ContainsFunc(sh.frames, func(f frame) bool { return f.name == "source" }) {
 		return sh.failSpecial(sh.failf(2, "can only `return' from a function or sourced script"))
 	}
-	sh.flow = returning
+	sh.flow, sh.beforeReturn = returning, sh.status
 	return int(n & 0xff)
 }
 

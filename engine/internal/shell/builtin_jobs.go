@@ -108,8 +108,11 @@ func (sh *shell) reap(jobs []*job, variable string) int {
 		return 128 + int(sh.pending[0])
 	}
 	status, killer := j.status()
-	if killer != proc.SIGTERM && slices.Contains(sh.jobs, j) {
-		sh.reportKilled(j.processes[0], killer)
+	if killer == proc.SIGTERM {
+		killer = 0 // bash keeps quiet about the usual way to end a job
+	}
+	if slices.Contains(sh.jobs, j) {
+		sh.childEnded(j.processes[0], killer)
 	}
 	if j.pid() == sh.coproc.pid {
 		sh.closeCoproc()
@@ -159,7 +162,8 @@ func builtinJobs(sh *shell, args []string) int {
 	for _, j := range jobs {
 		running := j.running() != nil
 		switch {
-		case opts.has('s') || opts.has('r') && !running:
+		// Under -c, bash forgets a job that has ended without a word.
+		case opts.has('s') || !running && (opts.has('r') || sh.invocation == "c"):
 		case opts.has('p'):
 			sh.printf("%d\n", j.processes[0].PID)
 		default:

@@ -5,15 +5,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/leash/leash/engine/internal/proc"
 	"github.com/leash/leash/engine/internal/shell/parse"
 	"github.com/leash/leash/engine/internal/shell/quote"
 )
 
 const defaultPath = "/usr/bin:/bin"
 
-// A hashEntry is a program that has been run. Searching PATH is cheap here, so
-// only a path that the script gave is kept.
+type hashTable struct {
+	cowMap[hashEntry]
+	cost int // what this shell has been charged
+}
+
+// A hashEntry is where a program was found.
 type hashEntry struct {
 	path string
 	hits int
@@ -91,7 +94,11 @@ func (sh *shell) programMeanings(name, path string, all bool) (found []meaning) 
 			return []meaning{{"file", file, "hashed (" + file + ")"}}
 		}
 	}
-	for _, file := range sh.searchPath(name, path, 0o100, all) {
+	files := sh.searchPath(name, path, 0o100, all)
+	if len(files) == 0 && !all && !strings.Contains(name, "/") && !sh.opts[optPosix] {
+		files = sh.searchPath(name, path, fs.ModePerm, false) // what bash would try, and fail, to run
+	}
+	for _, file := range files {
 		found = append(found, meaning{"file", file, file})
 	}
 	return found
@@ -134,14 +141,14 @@ func builtinCommand(sh *shell, args []string) int {
 	}
 	path := sh.value("PATH")
 	if opts.has('p') {
-		path = defaultPath
+		path = "/bin:/usr/bin"
 	}
 	if form := opts.last("vV"); form != 0 {
 		return sh.describeCommands(args, path, form == 'V')
 	}
 	if _, isBuiltin := sh.findBuiltin(args[0]); opts.has('p') && !isBuiltin {
 		if found := sh.searchPath(args[0], path, 0o100, false); len(found) > 0 {
-			return sh.runProgram(proc.Command{Args: args, Env: sh.environment(), Path: found[0]}, false)
+			return sh.runProgram(args, found[0], false)
 		}
 	}
 	sh.descend()
@@ -170,9 +177,18 @@ func (sh *shell) describeCommands(names []string, path string, verbose bool) int
 	return status
 }
 
-func (sh *shell) hashAs(name, path string) {
-	sh.keep(len(name) + len(path) + fieldBytes)
-	sh.hashed.edit()[strings.Clone(name)] = hashEntry{path: strings.Clone(path)}
+func (sh *shell) hashAs(name string, entry hashEntry) {
+	if old, known := sh.hashed.entries[name]; !known || old.path != entry.path {
+		sh.keep(len(name) + len(entry.path) + fieldBytes)
+		sh.hashed.cost += len(name) + len(entry.path) + fieldBytes
+		entry.path = strings.Clone(entry.path)
+	}
+	sh.hashed.edit()[strings.Clone(name)] = entry
+}
+
+func (sh *shell) clearHashed() {
+	sh.keep(-sh.hashed.cost)
+	sh.hashed = hashTable{}
 }
 
 func builtinHash(sh *shell, args []string) (status int) {
@@ -183,7 +199,7 @@ func builtinHash(sh *shell, args []string) (status int) {
 	case !sh.opts[optHashAll]:
 		return sh.failf(1, "hashing disabled")
 	case opts.has('r'):
-		sh.hashed = cowMap[hashEntry]{}
+		sh.clearHashed()
 	case len(args) == 0 && opts.last("dt") != 0:
 		return sh.failf(1, "-%c: option requires an argument", opts.last("dt"))
 	case len(args) == 0:
@@ -194,7 +210,7 @@ func builtinHash(sh *shell, args []string) (status int) {
 		_, isBuiltin := sh.findBuiltin(name)
 		switch {
 		case opts.has('p'):
-			sh.hashAs(name, opts.value('p'))
+			sh.hashAs(name, hashEntry{path: opts.value('p')})
 		case opts.has('t') && hashed && len(args) > 1:
 			sh.print(name + "\t" + sh.findProgram(name) + "\n")
 		case opts.has('t') && hashed:
@@ -203,7 +219,7 @@ func builtinHash(sh *shell, args []string) (status int) {
 			delete(sh.hashed.edit(), name)
 		case opts.last("dt") == 0 && (isBuiltin || sh.functions.entries[name] != nil || strings.Contains(name, "/")):
 		case opts.last("dt") == 0 && sh.findProgram(name) != "":
-			sh.hashed.edit()[strings.Clone(name)] = hashEntry{}
+			sh.hashAs(name, hashEntry{path: sh.findProgram(name)})
 		default:
 			status = sh.failf(1, "%s: not found", name)
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/leash/leash/engine/internal/proc"
 	"github.com/leash/leash/engine/internal/shell/parse"
+	"github.com/leash/leash/engine/internal/shell/vars"
 	"github.com/leash/leash/internal/errno"
 )
 
@@ -252,6 +253,8 @@ func (sh *shell) assignLine(line string, names []string, opts flags) bool {
 	switch s.skipIdle(); {
 	case opts.has('a') && !parse.IsName(opts.value('a')):
 		return sh.check(identifierError(opts.value('a')))
+	case opts.has('a') && sh.lookup(opts.value('a')).Has(vars.Assoc):
+		return sh.failf(1, "%s: not an indexed array", opts.value('a')) == 0
 	case opts.has('a'):
 		var fields []string
 		for s.rest != "" {

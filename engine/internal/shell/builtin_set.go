@@ -141,7 +141,7 @@ func builtinUnset(sh *shell, args []string) (status int) {
 			status |= sh.unset(name, opts.has('n'))
 		}
 	}
-	return sh.failSpecial(status)
+	return status
 }
 
 func (sh *shell) unsetFunction(name string) int {

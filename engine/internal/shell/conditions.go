@@ -48,6 +48,9 @@ func (sh *shell) traceTest(negated bool, words ...string) {
 	sh.traceText(text + "]]")
 }
 
+// traceEscaped are the other characters that the trace shows as quoted in a pattern.
+const traceEscaped = " \"#$%&',./0123456789:;<=>ABCDEFGHIJKLMNOPQRSTUVWXYZ_`abcdefghijklmnopqrstuvwxyz{}~"
+
 func (sh *shell) testOperands(t *parse.Test, negated bool) int {
 	if t.Op == "-v" || isComparison(t.Op) {
 		return sh.testReferences(t, negated)
@@ -55,7 +58,11 @@ func (sh *shell) testOperands(t *parse.Test, negated bool) int {
 	x := sh.text(t.X)
 	switch t.Op {
 	case "=", "==", "!=":
-		source := sh.patternText(t.Y)
+		special := pattern.Special
+		if sh.opts[optXTrace] {
+			special += traceEscaped
+		}
+		source := sh.escapedText(t.Y, special)
 		sh.traceTest(negated, x, t.Op, source)
 		return statusOf(sh.matchesPattern(x, source, true) == (t.Op != "!="))
 	case "=~":

@@ -29,7 +29,7 @@ func (sh *shell) computed(name string, v *vars.Var) *vars.Var {
 	attr := v.Attr &^ vars.Dynamic
 	switch {
 	case name == "FUNCNAME" && sh.localScope == 0, name == "BASH_EXECUTION_STRING" && sh.invocation != "c":
-		return &vars.Var{Attr: attr &^ vars.Array}
+		return &vars.Var{Attr: attr &^ vars.Assoc}
 	case dynamicVariables[name]&vars.Array != 0:
 		return vars.Computed(attr, sh.computedList(name)...)
 	}
@@ -143,7 +143,7 @@ func (sh *shell) assignDynamic(r ref, value string) {
 	case "BASH_ALIASES":
 		sh.setAlias(r.key.Name, value)
 	case "BASH_CMDS":
-		sh.hashAs(r.key.Name, value)
+		sh.hashAs(r.key.Name, hashEntry{path: value})
 	case "DIRSTACK":
 		if i := len(sh.dirStack) - int(r.key.Index); r.key.Index > 0 && i >= 0 {
 			sh.keep(len(value))
@@ -159,7 +159,7 @@ func (sh *shell) changed(name string) {
 	case "OPTIND":
 		sh.getoptsAt = 0
 	case "PATH":
-		sh.hashed = cowMap[hashEntry]{}
+		sh.clearHashed()
 	case "POSIXLY_CORRECT":
 		sh.check(sh.setOption(findOption(setOptions, "posix"), sh.vars.Get(name).IsSet()))
 	}

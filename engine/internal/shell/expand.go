@@ -85,6 +85,12 @@ func (sh *shell) text(w *parse.Word) string {
 	return e.text(w)
 }
 
+// keyText expands the key or value of an associative array, where ~ is plain text.
+func (sh *shell) keyText(w *parse.Word) string {
+	e := expander{sh: sh, tilde: tildeForbidden}
+	return e.text(w)
+}
+
 // assignedText expands the value of an assignment.
 func (sh *shell) assignedText(w *parse.Word) string {
 	e := expander{sh: sh, tilde: tildeInValue}
@@ -115,11 +121,13 @@ func (sh *shell) patternText(w *parse.Word) string { return sh.escapedText(w, pa
 type expander struct {
 	sh         *shell
 	splitting  bool // make fields, and glob them
+	document   bool
 	noGlob     bool
 	special    string // what to escape in quoted text
 	mark       byte   // and with what
 	tilde      tildeRule
 	arithmetic bool
+	reference  bool // the word is name[subscript], so quoted text is escaped too
 	brackets   int  // open subscripts, in arithmetic
 	inOperand  bool // in the word of ${name-word}, whose plain text is split too
 	sawList    bool // a "$@" was expanded, which may make no field at all
@@ -173,6 +181,8 @@ func (e *expander) doubleQuoted(part *parse.DoubleQuoted) {
 func (e *expander) literal(lit *parse.Literal, first, last bool) {
 	text := lit.Text
 	switch {
+	case e.arithmetic && lit.Quoted && e.reference:
+		e.result(text, true)
 	case e.arithmetic:
 		e.brackets += strings.Count(text, "[") - strings.Count(text, "]")
 		e.add(text)
@@ -211,7 +221,7 @@ func (e *expander) result(text string, quoted bool) {
 // list adds the values of $@, $* or a whole array.
 func (e *expander) list(values []string, star, quoted bool) {
 	separator := " "
-	if star || e.splitting {
+	if star && !e.document || e.splitting {
 		separator = e.sh.separator()
 	}
 	apart := e.splitting && (quoted && !star || !quoted && separator == "")
@@ -231,14 +241,14 @@ func (e *expander) list(values []string, star, quoted bool) {
 
 // operand adds the word of ${name-word} or ${name+word}.
 func (e *expander) operand(w *parse.Word, quoted bool) {
-	outer, tilde := e.inOperand, e.tilde
+	outer, tilde, sawList := e.inOperand, e.tilde, e.sawList
 	if e.inOperand = true; tilde == tildeInAssign {
 		e.tilde = tildeInValue
 	}
 	e.sh.descend()
 	e.parts(w.Parts, quoted)
 	e.sh.ascend()
-	e.inOperand, e.tilde = outer, tilde
+	e.inOperand, e.tilde, e.sawList = outer, tilde, sawList
 }
 
 // tildes adds unquoted text, expanding the tildes that the rule allows.

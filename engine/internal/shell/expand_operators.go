@@ -259,7 +259,7 @@ func (sh *shell) sublist(s *subject, offset int64) []string {
 		offset += end
 	}
 	switch {
-	case offset < 0 || offset >= end:
+	case offset < 0 || offset > end-1:
 		return nil
 	case s.special && offset == 0:
 		return append([]string{sh.name}, values...)
@@ -326,7 +326,7 @@ func (sh *shell) transform(op byte, s *subject) {
 	wholeArray := s.all != 0 && s.variable.Has(vars.Array)
 	switch {
 	case op == 'a':
-		if s.variable != nil && !s.set {
+		if s.variable != nil && !s.set && (s.all == 0 || !s.variable.IsSet()) {
 			s.set, s.values = true, []string{""}
 		}
 		sh.each(s, func(string) string { return attributes(s.variable) })

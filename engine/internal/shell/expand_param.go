@@ -23,10 +23,12 @@ func (e *expander) param(p *parse.Param, quoted bool) {
 	var s subject
 	switch {
 	case p.Indirect && strings.HasPrefix(p.Op, "names"):
-		e.list(sh.namesWithPrefix(p.Name), p.Op == "names*", quoted)
+		e.list(sh.namesWithPrefix(p.Name), p.Op == "names*", quoted || p.Op == "names*" && sh.separator() == "")
 		return
 	case p.Indirect:
-		s = sh.indirect(p)
+		if s = sh.indirect(p); s.all == '*' && p.Index != nil && !quoted && sh.separator() == "" {
+			s.text, s.all = sh.join(s.values, " "), 0
+		}
 	default:
 		s = sh.subject(sh.paramRef(p), !p.Length)
 	}
@@ -35,7 +37,7 @@ func (e *expander) param(p *parse.Param, quoted bool) {
 			return
 		}
 	} else {
-		if !s.set && s.all == 0 && (!p.Length || !s.element) && sh.opts[optNoUnset] {
+		if !s.set && s.all == 0 && (!p.Length || !s.element) && (p.Op != "@a" || s.variable.Len() == 0) && sh.opts[optNoUnset] {
 			sh.unbound(p)
 		}
 		if p.Length {
@@ -92,7 +94,9 @@ func (sh *shell) paramRef(p *parse.Param) ref {
 		return r
 	}
 	r, err := sh.subscript(r, p.Index)
-	if err != nil {
+	if err != nil && p.Length && sh.variableOf(r).IsSet() {
+		sh.abort(err)
+	} else if err != nil {
 		sh.errorf("%s: bad array subscript", r.name)
 	}
 	return r

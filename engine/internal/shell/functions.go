@@ -64,6 +64,10 @@ func (sh *shell) defineFunction(c *parse.Function, line int) int {
 		sh.errorf("%v", identifierError(name))
 		return 1
 	}
+	if sh.opts[optPosix] && builtins[name].special {
+		sh.errorf("`%s': is a special builtin", name)
+		sh.exit(2)
+	}
 	f := &function{Function: c, source: sh.source, line: line}
 	old := sh.functions.entries[name]
 	if old != nil {
@@ -163,13 +167,16 @@ func (sh *shell) callFunction(f *function, args []string) int {
 
 // finishCall settles a return, and runs the RETURN trap.
 func (sh *shell) finishCall() {
+	status := sh.status
 	if sh.flow == returning {
-		sh.flow = proceed
+		sh.flow, sh.status = proceed, sh.beforeReturn
 	}
 	if sh.hasTrap(trapReturn) {
-		sh.runTrap(trapReturn)
-		sh.flow = proceed
+		if sh.runTrap(trapReturn); sh.flow == returning {
+			sh.flow, status = proceed, sh.status
+		}
 	}
+	sh.status = status
 }
 
 // sourceText runs a file's text in the current shell.

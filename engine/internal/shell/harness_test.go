@@ -48,7 +48,7 @@ func (testGate) Exec(p *proc.Process, cmd proc.Command) int {
 	return proc.StatusNotFound
 }
 
-const testMemory = 64 << 20
+const testMemory = 128 << 20
 
 // A sandbox runs scripts in one session.
 type sandbox struct {

@@ -64,7 +64,7 @@ func (sh *shell) background(s *parse.Statement) {
 			p.SetFile(0, proc.FromReader(nil))
 		}
 	}
-	if p := s.Pipelines[0]; len(s.Pipelines) == 1 && len(p.Commands) > 1 && !p.Negated && !p.Timed {
+	if p := s.Pipelines[0]; len(s.Pipelines) == 1 && !p.Negated && !p.Timed {
 		stages, _ := sh.startStages(p.Commands, false, detach)
 		sh.addJob(s, stages...)
 	} else {

@@ -70,9 +70,10 @@ func (sh *shell) importOptions(env []string) {
 
 // An invocation is what the options of bash ask for.
 type invocation struct {
-	command, stdin bool
-	done           bool // --help or --version has been answered
-	args           []string
+	command, stdin, interactive bool
+	done                        bool // --help or --version has been answered
+	rcfile                      string
+	args                        []string
 }
 
 func (sh *shell) invoke(args []string) int {
@@ -87,11 +88,23 @@ func (sh *shell) invoke(args []string) int {
 	if sh.flush(); call.done {
 		return 0
 	}
+	if call.interactive && !call.command {
+		sh.proc.Warn(sh.name + ": -i: an interactive shell is not supported; use -c or a file")
+		return 2
+	}
+	if sh.interactive = call.interactive; sh.interactive {
+		sh.proc.Warn(sh.name + ": no job control in this shell")
+		sh.opts[optExpandAliases] = true
+	}
 	script, status := sh.loadScript(call)
 	if status != 0 {
 		return status
 	}
-	if file := sh.value("BASH_ENV"); file != "" && !sh.opts[optPosix] {
+	file := sh.value("BASH_ENV")
+	if sh.interactive {
+		file = call.rcfile
+	}
+	if file != "" && !sh.opts[optPosix] {
 		if text, err := sh.readFile(file); err == nil {
 			sh.sourceText(file, text, nil)
 		}
@@ -131,8 +144,11 @@ func (sh *shell) longOption(call *invocation, arg string) error {
 	case "--posix", "--verbose":
 		return sh.setOption(findOption(setOptions, arg[2:]), true)
 	case "--norc", "--noprofile", "--noediting", "--login": // the sandbox has no startup files or line editor
-	case "--rcfile", "--init-file": // read only by an interactive shell
-		call.args = call.args[min(1, len(call.args)):]
+	case "--rcfile", "--init-file":
+		if len(call.args) == 0 {
+			return fmt.Errorf("%s: option requires an argument", arg)
+		}
+		call.rcfile, call.args = call.args[0], call.args[1:]
 	default:
 		return fmt.Errorf("%s: invalid option", arg)
 	}
@@ -150,7 +166,10 @@ func (sh *shell) shortOption(call *invocation, sign, letter byte) error {
 		return nil
 	case 'l':
 		return nil
-	case 'i', 'r', 'D':
+	case 'i':
+		call.interactive = true
+		return nil
+	case 'r', 'D':
 		return fmt.Errorf("%c%c: not supported in this shell", sign, letter)
 	case 'o', 'O':
 		if len(call.args) == 0 {

@@ -190,8 +190,8 @@ func (sh *shell) setOption(o *optionInfo, on bool) error {
 // optionLetters returns $-.
 func (sh *shell) optionLetters() string {
 	var letters []byte
-	for _, letter := range []byte("abefhkmnptuvxBCEHPT") {
-		if sh.opts[findOptionLetter(letter).option] {
+	for _, letter := range []byte("abefhikmnptuvxBCEHPT") {
+		if o := findOptionLetter(letter); o == nil && sh.interactive || o != nil && sh.opts[o.option] {
 			letters = append(letters, letter)
 		}
 	}

@@ -125,7 +125,7 @@ func (sh *shell) redirectOne(r *parse.Redirect, saved *redirections) error {
 
 func (sh *shell) documentText(r *parse.Redirect) string {
 	if r.Body != nil {
-		e := expander{sh: sh, tilde: tildeForbidden}
+		e := expander{sh: sh, tilde: tildeForbidden, document: true}
 		return e.text(r.Body)
 	}
 	text := sh.text(r.Target)

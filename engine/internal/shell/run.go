@@ -104,9 +104,9 @@ func (sh *shell) command(cmd *parse.Command, last bool) (counts bool) {
 		sh.simple(cmd, simple, last)
 		counts = true
 	} else if len(cmd.Redirects) > 0 {
-		counts = sh.redirectedCompound(cmd, last)
+		counts = sh.redirectedCompound(cmd)
 	} else {
-		counts = sh.compound(cmd, last)
+		counts = sh.compound(cmd)
 	}
 	for _, fd := range sh.substitutions[substitutions:] {
 		sh.proc.SetFile(fd, nil)
@@ -117,7 +117,7 @@ func (sh *shell) command(cmd *parse.Command, last bool) (counts bool) {
 	return counts
 }
 
-func (sh *shell) redirectedCompound(cmd *parse.Command, last bool) bool {
+func (sh *shell) redirectedCompound(cmd *parse.Command) bool {
 	saved := redirections{stdinRedirected: sh.stdinRedirected}
 	defer sh.restore(&saved)
 	redirect := sh.redirect
@@ -128,15 +128,15 @@ func (sh *shell) redirectedCompound(cmd *parse.Command, last bool) bool {
 		return true
 	}
 	sh.stdinRedirected = sh.stdinRedirected || slices.ContainsFunc(saved.files, func(f savedFile) bool { return f.fd == 0 })
-	return sh.compound(cmd, last)
+	return sh.compound(cmd)
 }
 
-func (sh *shell) compound(cmd *parse.Command, last bool) (counts bool) {
+func (sh *shell) compound(cmd *parse.Command) (counts bool) {
 	switch c := cmd.Body.(type) {
 	case *parse.Group:
 		sh.list(c.Body, false)
 	case *parse.Subshell:
-		sh.runSubshell(cmd, c, last)
+		sh.runSubshell(cmd, c)
 		return true
 	case *parse.If:
 		sh.runIf(c)

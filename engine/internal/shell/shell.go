@@ -35,25 +35,26 @@ const (
 type inherited struct {
 	functions cowMap[*function]
 	aliases   cowMap[string]
-	hashed    cowMap[hashEntry]
+	hashed    hashTable
 	disabled  cowMap[bool] // builtins
 	opts      options
 
-	name       string // $0
-	args       []string
-	invocation string // the end of $-
-	script     string // the text of -c
-	foreignEnv []string
-	pid, ppid  int
-	lastJob    int
-	lastArg    string
-	status     int
-	pipeStatus []int
-	dir        string // as cd was told it, links and all
-	dirStack   []string
-	started    time.Time
-	clockBase  time.Time // when SECONDS was 0
-	getoptsAt  int       // the offset of the next option letter in its argument
+	name        string // $0
+	args        []string
+	invocation  string // the end of $-
+	interactive bool
+	script      string // the text of -c
+	foreignEnv  []string
+	pid, ppid   int
+	lastJob     int
+	lastArg     string
+	status      int
+	pipeStatus  []int
+	dir         string // as cd was told it, links and all
+	dirStack    []string
+	started     time.Time
+	clockBase   time.Time // when SECONDS was 0
+	getoptsAt   int       // the offset of the next option letter in its argument
 
 	frames     []frame
 	localScope int // of the running function, or 0
@@ -77,12 +78,14 @@ type shell struct {
 	memory
 	trapState
 
-	subshell bool
-	flow     flow
-	flowLeft int // loops that a break or continue has yet to leave
-	random   generator
-	children map[int]*job // by process id
-	coproc   coprocess
+	subshell     bool
+	forkedFor    *parse.Command // the stage of a pipeline, or the job, that this subshell is
+	flow         flow
+	flowLeft     int // loops that a break or continue has yet to leave
+	beforeReturn int // the status that the RETURN trap sees
+	random       generator
+	children     map[int]*job // by process id
+	coproc       coprocess
 
 	builtin       string // the one running, for messages
 	out           []byte // its output
@@ -176,7 +179,10 @@ func (sh *shell) errorf(format string, args ...any) {
 // abortf reports an error that abandons the current line.
 func (sh *shell) abortf(format string, args ...any) {
 	sh.errorf(format, args...)
-	if sh.status = 1; sh.opts[optErrExit] && sh.errExitIgnored == 0 || sh.opts[optPosix] {
+	if sh.opts[optPosix] {
+		sh.die()
+	}
+	if sh.status = 1; sh.opts[optErrExit] && sh.errExitIgnored == 0 {
 		sh.exit(1)
 	}
 	panic(discardLine)
@@ -215,7 +221,11 @@ func (sh *shell) checkDepth(err error) {
 // fatalf reports an error that ends a shell which is not interactive.
 func (sh *shell) fatalf(format string, args ...any) {
 	sh.errorf(format, args...)
-	if sh.invocation == "c" && !sh.subshell && !sh.opts[optErrExit] {
+	sh.die()
+}
+
+func (sh *shell) die() {
+	if sh.invocation == "c" && (!sh.subshell || sh.forkedFor == sh.current) && !sh.opts[optErrExit] {
 		sh.exit(127)
 	}
 	sh.exit(1)

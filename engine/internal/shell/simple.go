@@ -26,20 +26,38 @@ func (sh *shell) simple(cmd *parse.Command, c *parse.Simple, last bool) {
 	}
 	sh.substituted, sh.deferred = false, nil
 	var args []string
-	if len(c.Words) > 0 {
+	if len(c.Words) > 0 && c.Words[0].Text == "unset" && !sh.opts[optAssocExpandOnce] {
+		args = sh.unsetFields(c.Words)
+	} else if len(c.Words) > 0 {
 		args = sh.appendFields(make([]string, 0, len(c.Words)), c.Words, isDeclaration(c.Words[0].Text))
 	}
 	switch {
 	case len(args) == 0:
 		sh.assignOnly(cmd, c)
+		return
 	case len(c.Assigns) == 0 && len(cmd.Redirects) == 0:
 		sh.traceCommand(args)
 		sh.status = sh.call(args, last)
-		sh.lastArg = args[len(args)-1]
 	default:
 		sh.callWithSetting(cmd, c, args, last)
-		sh.lastArg = args[len(args)-1]
 	}
+	if sh.lastArg = args[len(args)-1]; sh.deferred[sh.lastArg] != nil {
+		sh.lastArg = sh.deferred[sh.lastArg].Name
+	}
+}
+
+// unsetFields expands the words of unset, so that the key in an unquoted
+// name[$key] is not expanded a second time.
+func (sh *shell) unsetFields(words []*parse.Word) (args []string) {
+	for i, w := range words {
+		if name, _, ok := splitReference(w.Text); ok && w.Braces == nil && sh.lookup(name).Has(vars.Assoc) {
+			e := expander{sh: sh, tilde: tildeForbidden, arithmetic: true, reference: true}
+			args = append(args, e.text(w))
+		} else {
+			args = sh.appendFields(args, words[i:i+1], false)
+		}
+	}
+	return args
 }
 
 // hoistAssignments applies set -k.
@@ -90,7 +108,7 @@ func (sh *shell) callWithSetting(cmd *parse.Command, c *parse.Simple, args []str
 	}
 	if len(bindings) > 0 {
 		sh.vars.Push()
-		defer sh.unbind(bindings, args, special)
+		defer sh.unbind(bindings, special)
 		for _, b := range bindings {
 			sh.bind(b)
 		}
@@ -107,16 +125,14 @@ func (sh *shell) callWithSetting(cmd *parse.Command, c *parse.Simple, args []str
 
 // unbind ends a command's own assignments. Those that it exported or made
 // read-only last, and in POSIX mode all of a special builtin's.
-func (sh *shell) unbind(bindings []binding, args []string, all bool) {
+func (sh *shell) unbind(bindings []binding, all bool) {
 	type survivor struct {
 		binding
 		attr vars.Attr
 	}
 	var survivors []survivor
 	for _, b := range bindings {
-		declared := (args[0] == "export" || args[0] == "readonly") &&
-			slices.ContainsFunc(args[1:], func(arg string) bool { return arg == b.name || strings.HasPrefix(arg, b.name+"=") })
-		if v := sh.vars.At(b.name, sh.vars.Depth()); v != nil && (all || declared) {
+		if v := sh.vars.At(b.name, sh.vars.Depth()); v != nil && all || v.Has(vars.Lasting) {
 			b.value, _ = v.Scalar()
 			survivors = append(survivors, survivor{b, v.Attr &^ vars.Array})
 		}
@@ -149,32 +165,39 @@ func (sh *shell) callCommand(args []string, last bool) int {
 	if b, ok := sh.findBuiltin(args[0]); ok {
 		return sh.callBuiltin(b, args)
 	}
-	if handler := sh.functions.entries["command_not_found_handle"]; handler != nil && sh.findProgram(args[0]) == "" && !strings.Contains(args[0], "/") {
+	file := sh.findProgram(args[0])
+	if entry := sh.hashed.entries[args[0]]; file != "" && sh.opts[optHashAll] && !last && !strings.Contains(args[0], "/") {
+		sh.hashAs(args[0], hashEntry{file, entry.hits + 1})
+	}
+	if handler := sh.functions.entries["command_not_found_handle"]; handler != nil && file == "" && !strings.Contains(args[0], "/") {
 		return sh.await(sh.spawn(nil, func(sub *shell) {
 			delete(sub.functions.edit(), "command_not_found_handle")
 			sub.status = sub.callFunction(handler, append([]string{"command_not_found_handle"}, args...))
 		}))
 	}
-	cmd := proc.Command{Args: args, Env: sh.environment(), Path: sh.hashed.entries[args[0]].path}
-	if !sh.isExported("PATH") { // then the gate cannot search it
-		cmd.Path = sh.findProgram(args[0])
-	}
-	return sh.runProgram(cmd, last)
+	return sh.runProgram(args, file, last)
 }
 
-func (sh *shell) runProgram(cmd proc.Command, last bool) int {
+// runProgram runs a command that was found as file, or else has the gate say why it was not.
+func (sh *shell) runProgram(args []string, file string, last bool) int {
+	cmd := proc.Command{Args: args, Env: append(sh.environment(), "_="+file)}
+	// The gate searches too, and its log and messages read best with the name as it was typed.
+	switch {
+	case file == "" && !sh.lookup("PATH").IsSet() && !strings.Contains(args[0], "/"):
+		cmd.Path = "./" + args[0]
+	case file != "/usr/bin/"+args[0] || sh.value("PATH") != defaultPath && !sh.exportedPathFinds(args[0], file):
+		cmd.Path = file
+	}
 	if last && sh.traps == nil {
 		return sh.become(cmd)
 	}
 	child := sh.forkProcess()
 	child.Start(func(p *proc.Process) int { return p.Gate().Exec(p, cmd) })
-	status := sh.await(child)
-	if name := cmd.Args[0]; !child.NotStarted && sh.opts[optHashAll] && !strings.Contains(name, "/") {
-		entry := sh.hashed.entries[name]
-		entry.hits++
-		sh.hashed.edit()[strings.Clone(name)] = entry
-	}
-	return status
+	return sh.await(child)
+}
+
+func (sh *shell) exportedPathFinds(name, file string) bool {
+	return sh.isExported("PATH") && slices.Equal(sh.searchPath(name, sh.value("PATH"), 0o100, false), []string{file})
 }
 
 // become runs a program in the shell's own process.

@@ -30,6 +30,7 @@ func (sh *shell) spawn(prepare func(*proc.Process), body func(sub *shell)) *proc
 	sub.frames, sub.pipeStatus = slices.Clone(sh.frames), slices.Clone(sh.pipeStatus)
 	sub.dirStack, sub.jobs = slices.Clip(sh.dirStack), slices.Clone(sh.jobs)
 	sub.deepest = min(sub.depth+freeLevels, maxDepth)
+	sub.hashed.cost = 0
 	sub.subshells++
 	sub.vars.SetMeter(sub.charge)
 	sub.inheritTraps(sh)
@@ -53,7 +54,7 @@ func (sh *shell) await(child *proc.Process) int {
 		case <-child.Done():
 			status, killer := child.Status()
 			sh.poll()
-			sh.reportKilled(child, killer)
+			sh.childEnded(child, killer)
 			return status
 		case <-sh.proc.Context().Done():
 			panic(exitShell)
@@ -63,7 +64,11 @@ func (sh *shell) await(child *proc.Process) int {
 	}
 }
 
-func (sh *shell) reportKilled(child *proc.Process, killer proc.Signal) {
+// childEnded tells the CHLD trap, and the user if a signal ended the child.
+func (sh *shell) childEnded(child *proc.Process, killer proc.Signal) {
+	if sh.hasTrap(proc.SIGCHLD) && !sh.running[proc.SIGCHLD] {
+		sh.runTrap(proc.SIGCHLD)
+	}
 	switch killer {
 	case 0, proc.SIGINT, proc.SIGPIPE:
 	case proc.SIGTERM:
@@ -73,12 +78,12 @@ func (sh *shell) reportKilled(child *proc.Process, killer proc.Signal) {
 	}
 }
 
-func (sh *shell) runSubshell(cmd *parse.Command, c *parse.Subshell, last bool) {
+func (sh *shell) runSubshell(cmd *parse.Command, c *parse.Subshell) {
 	if sh.inTrap == 0 {
 		sh.current = cmd
 	}
-	if last && sh.subshell && sh.traps == nil {
-		sh.loops, sh.jobs = 0, nil
+	if sh.forkedFor == cmd {
+		sh.forkedFor, sh.jobs = nil, nil
 		sh.list(c.Body, true)
 		return
 	}
@@ -96,6 +101,11 @@ func (sh *shell) pipe() (r, w *proc.File) {
 	return r, w
 }
 
+func isSimple(cmd *parse.Command) bool {
+	_, ok := cmd.Body.(*parse.Simple)
+	return ok
+}
+
 // startStages starts the commands of a pipeline. With open, the last one writes
 // to a pipe too, which is returned.
 func (sh *shell) startStages(commands []*parse.Command, open bool, prepare func(*proc.Process)) (stages []*proc.Process, output *proc.File) {
@@ -106,7 +116,7 @@ func (sh *shell) startStages(commands []*parse.Command, open bool, prepare func(
 		sink.Release()
 	}()
 	for i, cmd := range commands {
-		_, simple := cmd.Body.(*parse.Simple)
+		simple := isSimple(cmd)
 		if simple {
 			sh.announce(cmd)
 		}
@@ -126,9 +136,14 @@ func (sh *shell) startStages(commands []*parse.Command, open bool, prepare func(
 			input, next, sink = next, nil, nil
 		}, func(sub *shell) {
 			if sub.stdinRedirected = sub.stdinRedirected || i > 0; simple {
-				sub.subshells--
+				if len(commands) > 1 {
+					sub.subshells--
+				}
 				delete(sub.traps, trapDebug)
+			} else {
+				sub.loops = 0
 			}
+			sub.forkedFor = cmd
 			sub.command(cmd, true)
 		}))
 	}

@@ -132,6 +132,9 @@ func (sh *shell) reference(text string) (ref, error) {
 	if subscript == "" {
 		return sh.resolve(name), nil
 	}
+	if sh.opts[optAssocExpandOnce] && sh.builtin != "" && sh.lookup(name).Has(vars.Assoc) {
+		return sh.element(sh.resolve(name), subscript)
+	}
 	return sh.subscript(sh.resolve(name), sh.subscriptWord(subscript))
 }
 
@@ -156,7 +159,7 @@ func (sh *shell) subscript(r ref, index *parse.Word) (ref, error) {
 	sh.descend()
 	defer sh.ascend()
 	if sh.variableOf(r).Has(vars.Assoc) {
-		return sh.element(r, sh.text(index))
+		return sh.element(r, sh.keyText(index))
 	}
 	return sh.element(r, sh.arithmeticText(index))
 }
@@ -300,7 +303,7 @@ func (sh *shell) unsetVariable(name string) {
 func (sh *shell) environment() []string {
 	env := make([]string, 0, 16)
 	sh.vars.Each(func(name string, v *vars.Var) {
-		for v != nil && !v.IsSet() {
+		for v != nil && !v.IsSet() && !v.Has(vars.Dynamic) {
 			v = v.Outer()
 		}
 		if !v.Has(vars.Exported) || v.Has(vars.Array) {

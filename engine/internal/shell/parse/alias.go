@@ -28,6 +28,9 @@ func (p *Parser) expandAlias(name string, start int) bool {
 		p.tooDeep()
 	}
 	p.spend(len(p.src) + len(value))
+	if c := p.at(0); c == '<' || c == '>' {
+		value += " " // or a digit at its end would become a descriptor
+	}
 	growth := len(value) - (p.pos - start)
 	for i := range p.aliases {
 		p.aliases[i].end += growth

@@ -260,8 +260,6 @@ func (m *masker) scanWord() {
 		if aliased && m.expandAlias(text, start) || m.scanReserved(text, start) {
 			return
 		}
-	} else {
-		m.followsBlankAlias(start)
 	}
 	w.Assign = splitAssignment(w, false)
 	if w.Assign != nil && len(w.Assign.Value.Parts) == 0 && m.at(0) == '(' && (beginsCommand || m.expect == atDeclaration) {

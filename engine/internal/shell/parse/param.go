@@ -20,7 +20,7 @@ func (p *Parser) dollar(b *wordBuilder, ctx context) bool {
 		p.pos--
 		b.literal(p.ansiQuoted(), true)
 	case c == '"' && (!ctx.quoted || ctx.operand):
-		b.add(p.doubleQuoted())
+		b.add(p.doubleQuoted(ctx))
 	case c == '{':
 		b.add(p.bracedParam(start, ctx.quoted))
 	case c == '(':

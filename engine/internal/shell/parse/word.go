@@ -13,6 +13,7 @@ type context struct {
 	stop       string // ends the word, outside the brackets below
 	open, shut byte   // brackets that nest
 	quoted     bool   // as between double quotes
+	requoted   bool   // and those are inside others, so a backslash quotes anything
 	document   bool   // a double quote is plain text
 	operand    bool   // the word of ${name-word}
 	ternary    bool   // a ? hides the next :
@@ -142,7 +143,7 @@ func (p *Parser) quoteOrExpansion(b *wordBuilder, ctx context) bool {
 		if ctx.document || ctx.stop == `"` {
 			return false
 		}
-		b.add(p.doubleQuoted())
+		b.add(p.doubleQuoted(ctx))
 	case '`':
 		b.add(p.backquoted(ctx.quoted && !ctx.document))
 	case '$':
@@ -164,7 +165,7 @@ func (p *Parser) backslash(b *wordBuilder, ctx context) {
 		return
 	}
 	next := p.at(1)
-	escapes := !ctx.quoted || next == '$' || next == '`' || next == '\\' ||
+	escapes := !ctx.quoted || ctx.requoted || next == '$' || next == '`' || next == '\\' ||
 		next == '"' && !ctx.document || next == '}' && ctx.operand
 	switch {
 	case p.pos+1 == len(p.src):
@@ -200,10 +201,10 @@ func (p *Parser) singleQuoted(b *wordBuilder, ctx context) bool {
 	return true
 }
 
-func (p *Parser) doubleQuoted() Part {
+func (p *Parser) doubleQuoted(outer context) Part {
 	start := p.pos
 	p.pos++
-	w := p.word(context{stop: `"`, quoted: true})
+	w := p.word(context{stop: `"`, quoted: true, requoted: outer.quoted && outer.operand})
 	if !p.accept(`"`) {
 		p.unclosed(start, `"`)
 	}

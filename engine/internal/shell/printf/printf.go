@@ -65,12 +65,26 @@ func (f *formatter) once(format string) {
 		f.out, format = append(f.out, format[:i]...), format[i:]
 		switch {
 		case format[0] == '\\':
+			f.checkEscape(format)
 			f.out, format = quote.AppendEscape(f.out, format, quote.Format)
 		case strings.HasPrefix(format, "%%"):
 			f.out, format = append(f.out, '%'), format[2:]
 		default:
 			format = f.conversion(format)
 		}
+	}
+}
+
+// checkEscape warns of an escape that lacks its digits.
+func (f *formatter) checkEscape(s string) {
+	if len(s) < 2 || len(s) > 2 && strings.IndexByte("0123456789abcdefABCDEF", s[2]) >= 0 {
+		return
+	}
+	switch s[1] {
+	case 'x':
+		f.env.Complain(`missing hex digit for \x`)
+	case 'u', 'U':
+		f.env.Complain("missing unicode digit for " + s[:2])
 	}
 }
 

@@ -28,6 +28,8 @@ const (
 	Upper
 	// Dynamic marks a variable that the shell computes or acts upon.
 	Dynamic
+	// Lasting marks an assignment before a command that is to outlast it.
+	Lasting
 
 	Array = Indexed | Assoc
 )
