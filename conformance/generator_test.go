@@ -56,9 +56,9 @@ s='a b  c' t='x.tar.gz' e= n=3 w='*.ini' d=':p::q: r ' a=(one 'two 2' '' [5]=fiv
 declare -A m=([k]=v ['a b']='1 2'); set -- 1 'p q' ''
 `
 
-// grammar gives the alternatives of each «symbol», separated by ¦. The first is
+// shellGrammar gives the alternatives of each «symbol», separated by ¦. The first is
 // the simplest, and is taken once a script is deep enough.
-var grammar = map[string]string{
+var shellGrammar = map[string]string{
 	"line":   `«list»¦«list»; echo "=$?"¦p «word» «word»¦p «word»¦«setting»¦«function»() { local «scalar»=«word»; «flat»; «end»; }¦declare -p «scalar» a m`,
 	"list":   `«command»¦«command»; «list»¦«command» && «command»¦«command» || «command»¦«command» && «command» || «command»¦! «simple»`,
 	"flat":   `«simple»¦«simple»; «flat»¦«simple» && «simple»¦«simple» || «simple»`,
@@ -116,7 +116,7 @@ func generate(seed uint64) (lines []string) {
 	var expand func(text string, depth int) string
 	expand = func(text string, depth int) string {
 		return symbol.ReplaceAllStringFunc(text, func(name string) string {
-			rule := grammar[strings.Trim(name, "«»")]
+			rule := shellGrammar[strings.Trim(name, "«»")]
 			choices := strings.Split(rule, "¦")
 			if depth > deepest && symbol.MatchString(rule) {
 				choices = choices[:1]
