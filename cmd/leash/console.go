@@ -33,10 +33,19 @@ func newConsole() *console {
 
 // input returns standard input for as long as ctx lasts.
 func (c *console) input(ctx context.Context) io.Reader {
-	if c.keyboard == nil {
-		return os.Stdin
+	if c.keyboard != nil {
+		return c.keyboard.reader(ctx, false)
 	}
-	return c.keyboard.reader(ctx, false)
+	if isNullDevice(os.Stdin) {
+		return nil // any reader looks like a pipe, which rg would search in place of the directory
+	}
+	return os.Stdin
+}
+
+func isNullDevice(f *os.File) bool {
+	info, err := f.Stat()
+	null, nullErr := os.Stat(os.DevNull)
+	return err == nil && nullErr == nil && info.Mode()&os.ModeCharDevice != 0 && os.SameFile(info, null)
 }
 
 func (c *console) output(w io.Writer) io.Writer { return gatedWriter{w, &c.screen} }

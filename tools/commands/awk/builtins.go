@@ -49,9 +49,10 @@ func (c *compiler) optionalArray(e *syntax.Expr, i int) func() *array {
 
 func (c *compiler) stringFunction(e *syntax.Expr) code {
 	in := c.in
-	if e.Text == "length" {
+	switch e.Text {
+	case "length":
 		return code{num: c.length(argumentOr(e, 0, wholeRecord()))}
-	} else if e.Text == "sprintf" {
+	case "sprintf":
 		return code{str: c.sprintf(e)}
 	}
 	subject := c.str(e.Args[0])

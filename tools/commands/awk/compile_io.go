@@ -124,9 +124,10 @@ func (c *compiler) getline(e *syntax.Expr) code {
 	}
 	if e.Args[1] == nil {
 		return code{test: func() bool {
-			if in.section == "BEGINFILE" || in.section == "ENDFILE" {
+			switch in.section {
+			case "BEGINFILE", "ENDFILE":
 				in.fatalf("non-redirected `getline' invalid inside `%s' rule", in.section)
-			} else if in.section == "END" {
+			case "END":
 				return false
 			}
 			line, ok := in.nextRecord()

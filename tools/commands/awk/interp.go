@@ -199,9 +199,10 @@ func (in *interp) warnOnce(message string) {
 
 // scalar readies a cell to be read as one.
 func (in *interp) scalar(c *cell, name string) {
-	if c.kind == kindArray {
+	switch c.kind {
+	case kindArray:
 		in.fatalf("attempt to use array `%s' in a scalar context", name)
-	} else if c.kind == kindNever {
+	case kindNever:
 		c.kind = kindUnassigned
 	}
 }

@@ -215,7 +215,7 @@ func (d declarer) declareMatching() {
 	})
 	d.number("j,threads", "accepted; there is one thread", func(int) {})
 	d.NoEffect("mmap,no-mmap,no-config,one-file-system,no-one-file-system,no-search-zip,no-pre", "")
-	d.Options.Unsupported("z,search-zip", "pre", "pre-glob", "colors", "hyperlink-format", "hostname-bin", "debug", "trace",
+	d.Unsupported("z,search-zip", "pre", "pre-glob", "colors", "hyperlink-format", "hostname-bin", "debug", "trace",
 		"generate", "pcre2-version", "dfa-size-limit", "regex-size-limit", "no-pcre2-unicode", "no-ignore-messages")
 }
 
