@@ -46,7 +46,6 @@ type machine struct {
 	frames              []frame
 	stdin               *lines.Reader
 	column, lineLength  int
-	quitting            bool
 }
 
 // frame is a call in progress. Its constants are read in the base that it started with.
@@ -91,9 +90,6 @@ func (m *machine) run(name, source string) {
 	p := &parser{lexer: lexer{source: source, line: 1}, machine: m}
 	for p.next(); p.token != ""; p.next() {
 		p.runLine(name)
-	}
-	if m.quitting {
-		m.Exit(0)
 	}
 }
 

@@ -28,12 +28,12 @@ func nothing() flow { return onward }
 // sequence compiles statements up to a closing brace, or at the top level up to the end of the line.
 func (p *parser) sequence(end string) statement {
 	var list []statement
-	for p.token != end && (p.token != "" || end == "}") {
+	for p.token != end {
 		if p.accept(";") || p.accept("\n") {
 			continue
 		}
 		defining := p.token == "define"
-		if list = append(list, p.statement()); !defining && p.token != ";" && p.token != "\n" && p.token != end && p.token != "" {
+		if list = append(list, p.statement()); !defining && p.token != ";" && p.token != "\n" && p.token != end {
 			p.fail()
 		}
 	}
@@ -73,9 +73,8 @@ func (p *parser) statement() statement {
 		return p.print()
 	case p.accept("halt"):
 		return func() flow { p.Exit(0); return onward }
-	case token == "quit": // it acts when read, but what precedes it on the line still runs
-		p.source, p.token, p.quitting = "", "", true
-		return nothing
+	case token == "quit": // it acts when it is read
+		p.Exit(0)
 	case token == "limits" || token == "warranty":
 		p.Unsupported(token)
 	case len(token) > 1 && token[0] == '"':

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/leash/leash/tools/internal/cli"
@@ -66,11 +67,21 @@ func escapeInvalid(line []byte) string {
 	return string(text)
 }
 
+// visibleWidth does not count the escape sequences that set colors.
+func visibleWidth(text string) (total int) {
+	for text != "" {
+		before, sequence, _ := strings.Cut(text, "\x1b[")
+		_, text, _ = strings.Cut(sequence, "m")
+		total += width.String(before)
+	}
+	return total
+}
+
 // fill pads with tabs, so every column is a multiple of eight wide.
 func fill(out *cli.Writer, entries []string, lineWidth int, across bool) {
 	widest := 0
 	for _, entry := range entries {
-		widest = max(widest, width.String(entry))
+		widest = max(widest, visibleWidth(entry))
 	}
 	tabs := widest/8 + 1
 	columns := max(lineWidth/(8*tabs), 1)
@@ -82,7 +93,7 @@ func fill(out *cli.Writer, entries []string, lineWidth int, across bool) {
 		}
 		for ; i < end; i += stride {
 			if out.String(entries[i]); i+stride < end {
-				out.Repeat('\t', tabs-width.String(entries[i])/8)
+				out.Repeat('\t', tabs-visibleWidth(entries[i])/8)
 			}
 		}
 		out.Byte('\n')

@@ -8,7 +8,6 @@ import (
 
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/units"
-	"github.com/leash/leash/tools/internal/width"
 )
 
 type table struct {
@@ -115,13 +114,13 @@ func (t *table) align(rows [][]string, shown []int) {
 	widths, right := make([]int, t.count), t.columns(t.right)
 	for _, row := range append(rows, t.header) {
 		for i, text := range row {
-			widths[i] = max(widths[i], width.String(text))
+			widths[i] = max(widths[i], visibleWidth(text))
 		}
 	}
 	for _, row := range rows {
 		for place, i := range shown {
 			text, last := cell(row, i), place == len(shown)-1
-			padding := widths[i] - width.String(text)
+			padding := widths[i] - visibleWidth(text)
 			if slices.Contains(right, i) && text != "" {
 				t.Out.Repeat(' ', padding)
 				padding = 0

@@ -81,7 +81,7 @@ func Join(c *cli.Call) {
 
 func (j *joiner) file(number string) *side {
 	if number != "1" && number != "2" {
-		j.Fatalf("invalid file number: %s", cli.QuoteValue(number))
+		j.Fatalf("invalid field number: %s", cli.QuoteValue(number))
 	}
 	return &j.sides[number[0]-'1']
 }

@@ -1,6 +1,7 @@
 package create
 
 import (
+	"strings"
 	"time"
 
 	"github.com/leash/leash/tools/internal/cli"
@@ -73,7 +74,7 @@ func touch(c *cli.Call, name string, times [2]int64, create, follow bool) {
 	}
 	// Opening an existing file for writing would copy it into the overlay, so try its times first.
 	err, what := sys.SetTimes(name, times[0], times[1], follow), "setting times of"
-	if err != nil && create && follow {
+	if err != nil && create && follow && !strings.HasSuffix(name, "/") {
 		var f sys.File
 		if f, err = sys.OpenFile(name, sys.WriteOnly|sys.Creat, 0o666); err == nil {
 			f.Release()

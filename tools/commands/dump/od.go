@@ -88,16 +88,19 @@ func (d *odumper) addTypes(spec string) {
 
 func (d *odumper) setSize(t *odType, text, spec string) (rest string) {
 	rest = strings.TrimLeft(text, "0123456789")
+	kind := "integral"
 	if t.size = 4; t.kind == 'f' {
-		t.size = 8
+		t.size, kind = 8, "floating point"
 	}
 	if i := strings.IndexByte("CSILFD", (text + " ")[0]); i >= 0 {
 		t.size, rest = [...]int{1, 2, 4, 8, 4, 8}[i], text[1:]
 	} else if rest != text {
 		t.size, _ = strconv.Atoi(text[:len(text)-len(rest)])
 	}
-	if t.size > 8 || bits.OnesCount(uint(t.size)) != 1 || t.kind == 'f' && (t.size < 4 || strings.HasPrefix(text, "L")) {
-		d.Fatalf("invalid type string %s;\nthis system doesn't provide a type of that size", cli.QuoteValue(spec))
+	if t.kind == 'f' && (t.size == 16 || strings.HasPrefix(text, "L")) {
+		d.Unsupported("long double")
+	} else if t.size > 8 || bits.OnesCount(uint(t.size)) != 1 || t.kind == 'f' && t.size < 4 {
+		d.Fatalf("invalid type string %s;\nthis system doesn't provide a %d-byte %s type", cli.QuoteValue(spec), t.size, kind)
 	}
 	switch widest := uint64(1)<<(8*t.size) - 1; t.kind {
 	case 'f':

@@ -53,7 +53,7 @@ func describeText(data []byte) verdict {
 		return verdict{words, mime, encoding}
 	}
 	language, mime, executable := guessLanguage(text)
-	if words += " text"; executable {
+	if words += " text"; executable && !strings.HasSuffix(language, "executable") {
 		words += " executable"
 	}
 	if language != "" {
@@ -134,7 +134,7 @@ func guessScript(line string) (language, mime string) {
 	case name == "python" || name == "ruby":
 		return strings.ToUpper(name[:1]) + name[1:] + " script", "text/x-" + strings.Replace(name, "python", "script.python", 1)
 	case name == "node":
-		return "Node.js script", "application/javascript"
+		return "Node.js script executable", "application/javascript"
 	case name == "perl":
 		return "Perl script", "text/x-perl"
 	}
@@ -156,10 +156,10 @@ func guessLanguage(text string) (language, mime string, executable bool) {
 		{"unified diff output", "text/x-diff", "\\`diff --git |\\`--- .*\n\\+\\+\\+ .*\n@@"},
 		{"Python script", "text/x-script.python", `^from [[:alnum:]_.]+ import |^[ 	]*def [[:alnum:]_]+\(.*\):$|^class [[:alnum:]_]+(\(.*\))?:$|` + "\\`\"\"\""},
 		{"C++ source", "text/x-c++", `^#include <[a-z_]+>|^using namespace `},
-		{"C source", "text/x-c", `^#include [<"]|^#(ifn?def|pragma) |^(int|void) main\(|^struct [[:alnum:]_]+ *\{`},
+		{"C source", "text/x-c", `^#include [<"]|^#(ifn?def|pragma) |^(int|void) main\(|main\(\) *\{|^struct [[:alnum:]_]+ *\{`},
 		{"JavaScript source", "application/javascript", `^import .* from ['"]|^export (const|default|function|async|class) |^['"]use strict|^module\.exports|^(const|var|let) .*= require\(`},
 		{"Java source", "text/x-java", `^import .*;$`},
-		{"makefile script", "text/x-makefile", `^(\.PHONY|all):|^(CFLAGS|LDFLAGS|VPATH)`},
+		{"makefile script", "text/x-makefile", `^all:|^(CFLAGS|LDFLAGS|VPATH)`},
 	} {
 		if re, err := regex.Compile(clue[2], regex.Options{Syntax: regex.Extended, Multiline: true, Bytes: true}); err == nil {
 			if found, _ := re.Match(start); found { // these need no backtracking

@@ -50,7 +50,7 @@ func (s *finder) parseExpression() {
 		whole = s.parseList()
 	}
 	if len(s.args) > 0 {
-		s.Fatalf("invalid expression; you have too many ')'")
+		s.Fatalf("you have too many ')'")
 	}
 	if s.deletes && s.prunes && !s.saidDepth {
 		s.Fatalf("The -delete action automatically turns on -depth, but -prune does nothing when -depth is in effect.  " +

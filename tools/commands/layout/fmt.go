@@ -59,7 +59,7 @@ func Fmt(c *cli.Call) {
 			continue
 		}
 		f.tabs, f.otherIndent = false, 0
-		c.EachLine([]string{name}, '\n', func(line, _ []byte) { f.read(string(line)) })
+		c.EachLine([]string{name}, '\n', func(line, end []byte) { f.read(string(line), string(end)) })
 		f.flush()
 	}
 }
@@ -73,7 +73,7 @@ func (f *filler) skipBlanks(text string, column int) (string, int) {
 	return text, column
 }
 
-func (f *filler) read(line string) {
+func (f *filler) read(line, end string) {
 	text, prefixIndent := f.skipBlanks(line, 0)
 	text, prefixed := strings.CutPrefix(text, f.barePrefix)
 	text, indent := f.skipBlanks(text, prefixIndent+len(f.barePrefix))
@@ -82,10 +82,10 @@ func (f *filler) read(line string) {
 		prefixIndent = 0
 	}
 	if !prefixed || text == "" || prefixIndent < len(f.prefix)-len(unindented) || indent < prefixIndent+len(unindented) {
-		if f.flush(); prefixed && text == "" {
+		if f.flush(); text == "" {
 			line = strings.TrimRight(line, " \t")
 		}
-		f.out.String(line + "\n")
+		f.out.String(line + end)
 		return
 	}
 	switch second := f.lineCount == 1; {

@@ -82,7 +82,7 @@ func (opt *options) declareOrder(c *cli.Call, o *cli.Options) {
 		o.Flag(by[0], by[1], func() { opt.order, opt.ordered = by[0][0], true })
 	}
 	o.Value("sort", "WORD", "none, time, size, extension, version or width", func(v string) {
-		opt.order, opt.ordered = "UtSXvw"[c.Choice("--sort", v, "none", "time", "size", "extension", "version", "width")], true
+		opt.order, opt.ordered = "UtSXvw"[choice(c, "--sort", v, "none", "time", "size", "extension", "version", "width")], true
 	})
 	o.Flag("f", "same as -aU, without -l, -s and color", func() {
 		if opt.show, opt.order, opt.ordered, opt.blocks, opt.color = 'a', 'U', true, false, false; opt.format == 'l' {
@@ -94,7 +94,7 @@ func (opt *options) declareOrder(c *cli.Call, o *cli.Options) {
 	cli.Assign(o, &opt.timeKind, 'c', "c", "use the time of the last change of status")
 	cli.Assign(o, &opt.timeKind, 'u', "u", "use the time of the last access")
 	o.Value("time", "WORD", "atime (-u) or ctime (-c)", func(v string) {
-		if opt.timeKind = "uuuccbb"[c.Choice("--time", v, "atime", "access", "use", "ctime", "status", "birth", "creation")]; opt.timeKind == 'b' {
+		if opt.timeKind = "uuuccbb"[choice(c, "--time", v, "atime", "access", "use", "ctime", "status", "birth", "creation")]; opt.timeKind == 'b' {
 			c.Unsupported("the time of birth")
 		}
 	})
@@ -111,7 +111,7 @@ func (opt *options) declareLayout(c *cli.Call, o *cli.Options) {
 	cli.Assign(o, &opt.format, 'm', "m", "separate names with commas")
 	cli.Assign(o, &opt.format, 'l', "l", "show mode, links, owner, size and time")
 	o.Value("format", "WORD", "long, commas, across, vertical or single-column", func(v string) {
-		opt.format = "llmxxC1"[c.Choice("--format", v, "verbose", "long", "commas", "horizontal", "across", "vertical", "single-column")]
+		opt.format = "llmxxC1"[choice(c, "--format", v, "verbose", "long", "commas", "horizontal", "across", "vertical", "single-column")]
 	})
 	o.Value("w,width", "N", "fit lines in N columns; 0 is no limit", func(v string) { opt.lineWidth = units.MustCount(c, v, "invalid line width", 0) })
 	o.Value("T,tabsize", "N", "assume a tab stop every N columns", func(v string) { opt.tabSize = units.MustCount(c, v, "invalid tab size", 0) })
@@ -137,7 +137,7 @@ func (opt *options) declareDetails(c *cli.Call, o *cli.Options) {
 
 func (opt *options) declareNames(c *cli.Call, o *cli.Options) {
 	always := func(option, v string, given bool) bool {
-		return !given || c.Choice(option, v, "always", "yes", "force", "never", "no", "none", "auto", "tty", "if-tty") < 3
+		return !given || choice(c, option, v, "always", "yes", "force", "never", "no", "none", "auto", "tty", "if-tty") < 3
 	}
 	cli.Assign(o, &opt.indicators, allIndicators, "F", "mark directories /, links @ and programs *")
 	o.Optional("classify", "WHEN", "-F, always or never", func(v string, given bool) {
@@ -148,14 +148,14 @@ func (opt *options) declareNames(c *cli.Call, o *cli.Options) {
 	cli.Assign(o, &opt.indicators, allIndicators[:3], "file-type", "-F without *")
 	cli.Assign(o, &opt.indicators, "/", "p", "mark directories /")
 	o.Value("indicator-style", "WORD", "none, slash, file-type or classify", func(v string) {
-		opt.indicators = allIndicators[:[...]int{0, 1, 3, 4}[c.Choice("--indicator-style", v, "none", "slash", "file-type", "classify")]]
+		opt.indicators = allIndicators[:[...]int{0, 1, 3, 4}[choice(c, "--indicator-style", v, "none", "slash", "file-type", "classify")]]
 	})
 	o.Optional("color", "WHEN", "always or never; needs LS_COLORS or TERM", func(v string, given bool) { opt.color = always("--color", v, given) })
 	cli.Assign(o, &opt.quoting, escape, "b,escape", "write odd characters as C escapes")
 	cli.Assign(o, &opt.quoting, literal, "N,literal", "write names as they are (the default)")
 	cli.Assign(o, &opt.quoting, cString, "Q,quote-name", "put names in double quotes")
 	setQuoting := func(v string) {
-		opt.quoting = c.Choice("--quoting-style", v, "literal", "shell", "shell-always", "shell-escape", "shell-escape-always", "c", "escape", "locale")
+		opt.quoting = choice(c, "--quoting-style", v, "literal", "shell", "shell-always", "shell-escape", "shell-escape-always", "c", "escape", "locale")
 	}
 	o.Value("quoting-style", "WORD", "literal, shell[-escape][-always], c, escape or locale", setQuoting)
 	if style := sys.Getenv("QUOTING_STYLE"); style != "" {
@@ -163,6 +163,13 @@ func (opt *options) declareNames(c *cli.Call, o *cli.Options) {
 	}
 	o.Bool(&opt.mask, "q,hide-control-chars", "write odd characters as ?")
 	cli.Assign(o, &opt.mask, false, "show-control-chars", "undo -q")
+}
+
+// choice is [cli.Call.Choice] with the status that GNU's ls gives for a bad word.
+func choice(c *cli.Call, option, value string, choices ...string) int {
+	c.FailStatus = minorTrouble
+	defer func() { c.FailStatus = seriousTrouble }()
+	return c.Choice(option, value, choices...)
 }
 
 // timeFormats returns the formats of old and of recent times.

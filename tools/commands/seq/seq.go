@@ -152,7 +152,7 @@ func (p *printer) longDoubles(operands [3]operand) {
 		if x.Cmp(last) == step.Sign() {
 			// Rounding can put the last number just out of range.
 			number, _ := cformat.FloatPrefix(text)
-			if printed := cformat.Long(number); i > 1 && text != previous && printed != nil && printed.Cmp(last) == 0 {
+			if printed := cformat.Long(number); i > 1 && !x.IsInt() && text != previous && printed != nil && printed.Cmp(last) == 0 {
 				p.print(text)
 			}
 			return

@@ -58,7 +58,7 @@ func counted(n int, one, many string) string {
 func (p *painter) paint(roots []*node) {
 	total := int64(0)
 	for _, root := range roots {
-		if total += root.Size; len(root.children) > 0 || root.Mode != 0 && !root.Mode.IsDir() {
+		if total += root.Size; len(root.children) > 0 || root.Mode != 0 && root.note != "" {
 			p.count(root)
 		}
 	}

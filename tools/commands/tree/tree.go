@@ -49,6 +49,9 @@ func Main(c *cli.Call) {
 	}
 	var roots []*node
 	for _, name := range names {
+		if p.fullPath {
+			name = paths.TrimSlashes(name)
+		}
 		root := &node{name: name, path: name}
 		root.Info, _ = sys.Stat(name) // reading it reports the error
 		root.mode = root.Mode

@@ -86,14 +86,16 @@ func (s *scanner) words(yield func(string, bool) bool) {
 	emit(true)
 }
 
-func (s *scanner) reportError() {
+// finish reports why the items ended early, or else returns true.
+func (s *scanner) finish() bool {
 	if s.unclosed != 0 {
 		kind := "single"
 		if s.unclosed == '"' {
 			kind = "double"
 		}
-		s.call.Fatalf("unmatched %s quote; by default quotes are special to xargs unless you use the -0 option", kind)
+		s.call.Errorf("unmatched %s quote; by default quotes are special to xargs unless you use the -0 option", kind)
 	} else if err := s.Err(); err != nil {
-		s.call.Fatalf("read error: %v", err)
+		s.call.Errorf("read error: %v", err)
 	}
+	return s.unclosed == 0 && s.Err() == nil
 }

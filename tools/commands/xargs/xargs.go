@@ -127,7 +127,7 @@ func (b *builder) replaceEach(in *scanner) {
 		}
 		b.start(args)
 	}
-	in.reportError()
+	in.finish()
 }
 
 func (b *builder) appendAll(in *scanner) {
@@ -158,8 +158,7 @@ func (b *builder) appendAll(in *scanner) {
 			flush()
 		}
 	}
-	if len(args) > fixed || !ran && !b.skipEmpty && in.unclosed == 0 {
+	if complete := in.finish(); len(args) > fixed || !ran && !b.skipEmpty && complete {
 		flush()
 	}
-	in.reportError()
 }

@@ -36,7 +36,7 @@ func isLetter(b byte) bool { return b|0x20-'a' < 26 }
 // stemLength leaves out trailing extensions such as .tar.gz, which only break ties.
 func stemLength(name []byte) int {
 	stem := len(name)
-	for i := stem - 1; i > 0; i-- {
+	for i := stem - 1; i >= 0; i-- {
 		switch b := name[i]; {
 		case b == '.' && i+1 < stem && !isDigit(name[i+1]):
 			stem = i
