@@ -2,9 +2,9 @@ package conformance
 
 import (
 	"flag"
+	"fmt"
 	"math/rand/v2"
 	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -46,7 +46,15 @@ func difference(t *testing.T, lines []string) string {
 	if got == want {
 		return ""
 	}
-	return "bash:\n" + want.String() + strconv.Quote(wantErr) + "\nleash:\n" + got.String() + strconv.Quote(gotErr)
+	same := 0
+	for line := range strings.Lines(want.Stdout) {
+		if !strings.HasPrefix(got.Stdout[same:], line) {
+			break
+		}
+		same += len(line)
+	}
+	return fmt.Sprintf("after %d bytes\nbash:  %.100q, status %d, %.100q\nleash: %.100q, status %d, %.100q",
+		same, want.Stdout[same:], want.Status, wantErr, got.Stdout[same:], got.Status, gotErr)
 }
 
 const prelude = `shopt -s extglob; cd config
@@ -68,7 +76,7 @@ var shellGrammar = map[string]string{
 		`for i in «word» «word»; do «list»; «jump»; done¦for ((j = 0; j < 2; j++)); do «flat»; «jump»; done¦` +
 		`case «word» in «pattern») «list» «fall» «pattern»|«pattern») «simple» ;; *) «simple» ;; esac¦` +
 		`{ «list»; } | while read -r l; do p "$l"; done¦{ «list»; } > ../out; p "$(< ../out)"¦eval 'p «param»'¦«scalar»=«word» «function»¦` +
-		`{ «list»; } 2>/dev/null¦{ «flat»; } & wait $!`,
+		`{ «list»; } 2>/dev/null¦{ { «flat»; } & wait $!; }`,
 	"jump":     `:¦break¦continue¦«simple» || break`,
 	"fall":     `;;¦;&¦;;&`,
 	"function": `f¦g`,
@@ -81,14 +89,15 @@ var shellGrammar = map[string]string{
 	"index":   `0¦1¦2¦5¦1+1`,
 	"key":     `k¦"a b"¦j¦'x.y'`,
 	"digit":   `0¦1¦2¦3`,
+	"length":  `1¦2¦9`,
 	"offset":  `0¦1¦2¦7¦ -1¦ -3`,
 	"word":    `«piece»¦«piece»¦«piece»«piece»¦«piece»«piece»«piece»`,
 	"piece":   `«text»¦«param»¦«param»¦«quoted»¦«quoted»¦'«text» *'¦''¦\*¦$'\t'¦$((«arith»))¦$(«flat»)¦{b,«text»}¦{1..2}¦*`,
-	"quoted":  `"«param»"¦"«param»"¦"«text» «param»"¦"«param»«param»"¦""¦"$(echo «word»)"`,
+	"quoted":  `"«param»"¦"«param»"¦"«text» «param»"¦"«param»${«scalar»}"¦""¦"$(echo «word»)"`,
 	"text":    `a¦b¦x.¦:¦é¦1¦-¦app`,
 	"operand": `«text»¦«text» «text»¦«param»¦«quoted»¦`,
 	"param": `${«name»}¦${«name»}¦${«name»}¦${#«name»}¦${«name»«default»«operand»}¦${«name»«trim»«pattern»}¦${«name»«replace»«pattern»/«operand»}¦` +
-		`${«name»:«offset»}¦${«name»:«offset»:«digit»}¦${«name»«transform»}¦${«scalar»:=«text»}¦${!a[@]}¦$#`,
+		`${«name»:«offset»}¦${«name»:«offset»:«length»}¦${«name»«transform»}¦${«scalar»:=«text»}¦${!a[@]}¦$#`,
 	"default":   `:-¦-¦:+¦+`,
 	"trim":      `#¦##¦%¦%%`,
 	"replace":   `/¦//¦/#¦/%`,

@@ -183,13 +183,22 @@ func (sh *shell) expandBindings(words []*parse.Word) (bindings []binding) {
 			continue
 		}
 		if sh.traceAssignment(w, b.value); a.Append {
-			b.value = sh.join([]string{sh.value(b.name), b.value}, "")
+			b.value = sh.appended(b)
 		}
 		if bindings = append(bindings, b); len(words) > 1 {
 			sh.bind(b)
 		}
 	}
 	return bindings
+}
+
+func (sh *shell) appended(b binding) string {
+	if sh.vars.Get(b.name).Has(vars.Integer) {
+		sum, err := sh.convert(named(b.name), b.value, true)
+		sh.must(err)
+		return sum
+	}
+	return sh.join([]string{sh.value(b.name), b.value}, "")
 }
 
 // bind exports b in the innermost scope.

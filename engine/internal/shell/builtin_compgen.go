@@ -82,10 +82,7 @@ func (sh *shell) generated(opts flags, word string) (found []string) {
 		found = sh.glob(opts.value('G'))
 	}
 	if opts.has('W') {
-		e := expander{sh: sh, splitting: true, inOperand: true, noGlob: true}
-		e.parts(sh.parseWord(opts.value('W'), (*parse.Parser).Word).Parts, false)
-		e.endField()
-		found = append(found, withPrefix(e.fields, word)...)
+		found = append(found, withPrefix(sh.wordList(opts.value('W')), word)...)
 	}
 	if opts.has('F') {
 		sh.failf(0, "warning: -F option may not work as you expect")
@@ -107,6 +104,22 @@ func (sh *shell) generated(opts flags, word string) (found []string) {
 		found = append(found, strings.FieldsFunc(output, func(r rune) bool { return r == '\n' })...)
 	}
 	return found
+}
+
+// wordList splits and expands the argument of -W, without globbing.
+func (sh *shell) wordList(text string) []string {
+	noGlob := sh.opts[optNoGlob]
+	sh.opts[optNoGlob] = true
+	defer func() { sh.opts[optNoGlob] = noGlob }()
+	if sh.ifsText() == defaultIFS && !strings.Contains(text, "#") {
+		if words, err := parseFragment(sh, "("+text+")", (*parse.Parser).Elements); err == nil {
+			return sh.fields(words)
+		}
+	}
+	e := expander{sh: sh, splitting: true, inOperand: true}
+	e.parts(sh.parseWord(text, (*parse.Parser).Word).Parts, false)
+	e.endField()
+	return e.fields
 }
 
 func (sh *shell) filterCompletions(found []string, opts flags, word string) []string {

@@ -326,7 +326,7 @@ func (sh *shell) declareFunctions(d declaration, names []string, opts flags) (st
 		case !listing && d.on|d.off != 0:
 			changed := *f
 			changed.attr = (f.attr | d.on) &^ (d.off &^ vars.ReadOnly) & (vars.Exported | vars.ReadOnly | vars.Trace)
-			sh.functions.edit()[name] = &changed
+			sh.functions.edit(sh)[name] = &changed
 		default:
 			sh.printFunction(name, f, opts.has('F'), listing || opts.has('p'))
 		}

@@ -163,9 +163,8 @@ func builtinExec(sh *shell, args []string) int {
 			}
 		}
 	}
-	sh.proc.NotStarted = false
-	status := sh.become(cmd)
-	if found != "" && !sh.proc.NotStarted || !sh.opts[optExecFail] || sh.subshell {
+	status, started := sh.become(cmd)
+	if started || !sh.opts[optExecFail] || sh.subshell {
 		sh.exit(status)
 	}
 	return status

@@ -183,7 +183,7 @@ func (sh *shell) hashAs(name string, entry hashEntry) {
 		sh.hashed.cost += len(name) + len(entry.path) + fieldBytes
 		entry.path = strings.Clone(entry.path)
 	}
-	sh.hashed.edit()[strings.Clone(name)] = entry
+	sh.hashed.edit(sh)[strings.Clone(name)] = entry
 }
 
 func (sh *shell) clearHashed() {
@@ -216,7 +216,7 @@ func builtinHash(sh *shell, args []string) (status int) {
 		case opts.has('t') && hashed:
 			sh.print(sh.findProgram(name) + "\n")
 		case opts.has('d') && hashed:
-			delete(sh.hashed.edit(), name)
+			delete(sh.hashed.edit(sh), name)
 		case opts.last("dt") == 0 && (isBuiltin || sh.functions.entries[name] != nil || strings.Contains(name, "/")):
 		case opts.last("dt") == 0 && sh.findProgram(name) != "":
 			sh.hashAs(name, hashEntry{path: sh.findProgram(name)})
@@ -249,7 +249,7 @@ func builtinEnable(sh *shell, args []string) (status int) {
 	}
 	for _, name := range args {
 		if _, known := builtins[name]; known {
-			sh.disabled.edit()[name] = opts.has('n')
+			sh.disabled.edit(sh)[name] = opts.has('n')
 		} else {
 			status = sh.failf(1, "%s: not a shell builtin", name)
 		}
@@ -271,14 +271,14 @@ func aliasCost(name, value string) int { return len(name) + len(value) + 2*field
 func (sh *shell) setAlias(name, value string) {
 	sh.removeAlias(name)
 	sh.keep(aliasCost(name, value))
-	sh.aliases.edit()[strings.Clone(name)] = strings.Clone(value)
+	sh.aliases.edit(sh)[strings.Clone(name)] = strings.Clone(value)
 }
 
 func (sh *shell) removeAlias(name string) bool {
 	value, ok := sh.aliases.entries[name]
 	if ok {
 		sh.keep(-aliasCost(name, value))
-		delete(sh.aliases.edit(), name)
+		delete(sh.aliases.edit(sh), name)
 	}
 	return ok
 }

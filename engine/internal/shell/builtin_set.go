@@ -153,7 +153,7 @@ func (sh *shell) unsetFunction(name string) int {
 		return sh.failf(1, "%s: cannot unset: readonly function", name)
 	}
 	sh.retain(f, -1)
-	delete(sh.functions.edit(), name)
+	delete(sh.functions.edit(sh), name)
 	return 0
 }
 

@@ -33,7 +33,7 @@ func (sh *shell) appendFields(fields []string, words []*parse.Word, declaring bo
 		case w.Plain:
 			fields = append(fields, w.Text)
 		case w.Braces != nil && sh.opts[optBraceExpand]:
-			sh.expandBraces(w, func(w *parse.Word) { fields = sh.appendWord(fields, w, declaring) })
+			sh.expandBraces(w, func(result *parse.Word) { fields = sh.appendWord(fields, result, declaring && result == w) })
 		default:
 			fields = sh.appendWord(fields, w, declaring)
 		}
@@ -122,7 +122,6 @@ type expander struct {
 	sh         *shell
 	splitting  bool // make fields, and glob them
 	document   bool
-	noGlob     bool
 	special    string // what to escape in quoted text
 	mark       byte   // and with what
 	tilde      tildeRule

@@ -77,7 +77,7 @@ func (e *expander) endField() {
 	}
 	text := e.take()
 	e.sh.hold(fieldBytes)
-	if e.wild && !e.noGlob && !e.sh.opts[optNoGlob] {
+	if e.wild && !e.sh.opts[optNoGlob] {
 		e.fields = e.sh.appendGlob(e.fields, e.globPattern(text), text)
 	} else {
 		e.fields = append(e.fields, text)
@@ -206,5 +206,5 @@ func (sh *shell) byteLocale() bool {
 			return locale == "C" || locale == "POSIX"
 		}
 	}
-	return false
+	return true
 }

@@ -28,6 +28,8 @@ func (e *expander) param(p *parse.Param, quoted bool) {
 	case p.Indirect:
 		if s = sh.indirect(p); s.all == '*' && p.Index != nil && !quoted && sh.separator() == "" {
 			s.text, s.all = sh.join(s.values, " "), 0
+		} else if s.all != 0 && p.Index != nil && quoted && !e.splitting && sh.separator() != "" {
+			s.all = '*'
 		}
 	default:
 		s = sh.subject(sh.paramRef(p), !p.Length)

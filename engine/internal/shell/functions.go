@@ -81,7 +81,7 @@ func (sh *shell) defineFunction(c *parse.Function, line int) int {
 	}
 	sh.retain(f, 1)
 	sh.retain(old, -1)
-	sh.functions.edit()[name] = f
+	sh.functions.edit(sh)[name] = f
 	return 0
 }
 
@@ -100,7 +100,7 @@ func (sh *shell) importFunction(entry string) bool {
 			if c, ok := s.Pipelines[0].Commands[0].Body.(*parse.Function); ok && c.Name.Text == name {
 				f := &function{Function: c, source: src, attr: vars.Exported}
 				sh.retain(f, 1)
-				sh.functions.edit()[name] = f
+				sh.functions.edit(sh)[name] = f
 				return true
 			}
 		}

@@ -50,13 +50,13 @@ func TestAJobKeepsTheValuesItStartedWith(t *testing.T) {
 
 func TestSyntaxErrorsNameTheirPlace(t *testing.T) {
 	for script, message := range map[string]string{
-		"echo ran\n  echo a; fi":             "line 2, column 11: syntax error near unexpected token `fi'",
-		"echo ran\necho 'open\nmore":         "line 2, column 6: unexpected EOF while looking for matching `''",
-		"echo ran\nif true; then\n:\n":       "line 4, column 1: syntax error: unexpected end of file (wanted `fi')",
-		"echo ran\n: $(a |)":                 "line 2, column 8: syntax error near unexpected token `)'",
-		"echo ran\n[[ a b ]]":                "line 2, column 7: conditional binary operator expected",
-		"echo ran\nwhile :; :; done":         "line 2, column 13: syntax error near unexpected token `done'",
-		"echo ran\necho f(x)":                "line 2, column 7: syntax error near unexpected token `('",
+		"echo ran\n  echo a; fi":           "line 2, column 11: syntax error near unexpected token `fi'",
+		"echo ran\necho 'open\nmore":       "line 2, column 6: unexpected EOF while looking for matching `''",
+		"echo ran\nif true; then\n:\n":     "line 4, column 1: syntax error: unexpected end of file (wanted `fi')",
+		"echo ran\n: $(a |)":               "line 2, column 8: syntax error near unexpected token `)'",
+		"echo ran\n[[ a b ]]":              "line 2, column 7: conditional binary operator expected",
+		"echo ran\nwhile :; :; done":       "line 2, column 13: syntax error near unexpected token `done'",
+		"echo ran\necho f(x)":              "line 2, column 7: syntax error near unexpected token `('",
 		"echo ran\n: <<E\n$x\nE\n: && ; :": "line 5, column 3: syntax error: `&&` must be followed by a statement",
 	} {
 		if r := expect(t, newSandbox(t), script, "ran\n", 2); !strings.Contains(r.stderr, message) {
@@ -99,6 +99,14 @@ func TestTheGateSeesEveryText(t *testing.T) {
 		if r := expect(t, s, script, want, 126); r.stderr != "too many commands\n" {
 			t.Errorf("%q: stderr %q", script, r.stderr)
 		}
+	}
+}
+
+func TestAHugeScriptIsRefusedBeforeItFillsTheMemory(t *testing.T) {
+	for _, command := range []string{":\n", ":;"} {
+		s := newSandbox(t)
+		s.gate.maxCommands = 5000
+		expect(t, s, strings.Repeat(command, 2<<20), "", 126)
 	}
 }
 

@@ -109,10 +109,15 @@ type shell struct {
 type cowMap[V any] struct {
 	entries map[string]V
 	shared  bool
+	owner   *shell // has been charged for the table
 }
 
-func (m *cowMap[V]) edit() map[string]V {
+func (m *cowMap[V]) edit(sh *shell) map[string]V {
 	if m.shared {
+		if sh.subshell && m.owner != sh {
+			sh.keep(len(m.entries) * fieldBytes)
+			m.owner = sh
+		}
 		m.entries, m.shared = maps.Clone(m.entries), false
 	}
 	if m.entries == nil {

@@ -171,7 +171,7 @@ func (sh *shell) callCommand(args []string, last bool) int {
 	}
 	if handler := sh.functions.entries["command_not_found_handle"]; handler != nil && file == "" && !strings.Contains(args[0], "/") {
 		return sh.await(sh.spawn(nil, func(sub *shell) {
-			delete(sub.functions.edit(), "command_not_found_handle")
+			delete(sub.functions.edit(sub), "command_not_found_handle")
 			sub.status = sub.callFunction(handler, append([]string{"command_not_found_handle"}, args...))
 		}))
 	}
@@ -189,7 +189,8 @@ func (sh *shell) runProgram(args []string, file string, last bool) int {
 		cmd.Path = file
 	}
 	if last && sh.traps == nil {
-		return sh.become(cmd)
+		status, _ := sh.become(cmd)
+		return status
 	}
 	child := sh.forkProcess()
 	child.Start(func(p *proc.Process) int { return p.Gate().Exec(p, cmd) })
@@ -201,10 +202,11 @@ func (sh *shell) exportedPathFinds(name, file string) bool {
 }
 
 // become runs a program in the shell's own process.
-func (sh *shell) become(cmd proc.Command) int {
+func (sh *shell) become(cmd proc.Command) (status int, started bool) {
 	sh.proc.Nesting = sh.depth
 	dir, umask := sh.proc.Dir, sh.proc.Umask
-	status := sh.proc.Gate().Exec(sh.proc, cmd)
-	sh.proc.Dir, sh.proc.Umask = dir, umask
-	return status
+	status = sh.proc.Gate().Exec(sh.proc, cmd)
+	started = !sh.proc.NotStarted
+	sh.proc.Dir, sh.proc.Umask, sh.proc.NotStarted = dir, umask, false
+	return status, started
 }

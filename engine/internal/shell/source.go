@@ -46,9 +46,23 @@ func (sh *shell) survey(src *source) (lines []*parse.Line, status int) {
 	if status = sh.admit(src.text, parse.Counts{}); status != 0 {
 		return nil, status
 	}
-	parser := parse.NewParser(src.text, src.line, parse.Config{Extglob: true, CRLF: src.saved, Spend: sh.hold})
+	parser := parse.NewParser(src.text, src.line, parse.Config{Extglob: true, CRLF: src.saved})
+	// A text far past the limits is refused before its tree fills the memory.
+	const checkEvery = 8 << 20
+	checked := sh.scratch
+	parser.Spend = func(bytes int) {
+		if sh.hold(bytes); status == 0 && sh.scratch > checked+checkEvery {
+			checked, status = sh.scratch, sh.admit(src.text, parser.Counts)
+		}
+		if status != 0 {
+			panic(&parse.Error{})
+		}
+	}
 	for {
 		line, err := parser.Next()
+		if status != 0 {
+			return nil, status
+		}
 		if line != nil {
 			lines = append(lines, line)
 		}
@@ -115,7 +129,7 @@ func (sh *shell) runReparsed(src *source, from *parse.Line) bool {
 }
 
 func (sh *shell) runLine(line *parse.Line, last bool) {
-	sh.line = line.Number
+	sh.line = line.List[0].Pipelines[0].Commands[0].Line
 	if sh.opts[optVerbose] {
 		sh.proc.Warn(strings.TrimSuffix(line.Text, "\n"))
 	}

@@ -303,10 +303,10 @@ func (sh *shell) unsetVariable(name string) {
 func (sh *shell) environment() []string {
 	env := make([]string, 0, 16)
 	sh.vars.Each(func(name string, v *vars.Var) {
-		for v != nil && !v.IsSet() && !v.Has(vars.Dynamic) {
+		for v != nil && (!v.Has(vars.Exported) || !v.IsSet() && !v.Has(vars.Dynamic)) {
 			v = v.Outer()
 		}
-		if !v.Has(vars.Exported) || v.Has(vars.Array) {
+		if v == nil || v.Has(vars.Array) {
 			return
 		}
 		if v.Has(vars.Dynamic) {
@@ -340,15 +340,20 @@ func (a arithmeticEnv) Resolve(text string, depth int) (ref, error) {
 	outer := sh.arithDepth
 	sh.arithDepth = depth
 	r, err := sh.subscript(sh.resolve(name), sh.subscriptWord(subscript[:len(subscript)-1]))
-	if sh.arithDepth = outer; r.outOfRange {
+	if sh.arithDepth = outer; r.outOfRange || r.all != 0 && !sh.variableOf(r).Has(vars.Assoc) {
 		sh.errorf("%s: bad array subscript", r.name)
-		return r, nil
+		return ref{outOfRange: true}, nil
 	}
 	return r, err
 }
 
 func (a arithmeticEnv) Load(r ref) (string, error) {
-	a.sh.poll()
+	if a.sh.poll(); r.outOfRange {
+		return "", nil
+	}
+	if r.all != 0 {
+		r.key = vars.Key{Name: string(r.all)}
+	}
 	v := a.sh.variableOf(r)
 	if !v.IsSet() && a.sh.opts[optNoUnset] {
 		a.sh.fatalf("%s: unbound variable", r.name)
@@ -358,6 +363,9 @@ func (a arithmeticEnv) Load(r ref) (string, error) {
 }
 
 func (a arithmeticEnv) Store(r ref, value int64) error {
+	if r.outOfRange {
+		return nil // Resolve has said so
+	}
 	return a.sh.assign(r, strconv.FormatInt(value, 10), false)
 }
 

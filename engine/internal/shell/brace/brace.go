@@ -7,8 +7,12 @@ import (
 	"strings"
 )
 
-// MaxMarks bounds the opening braces in a word, and so the depth of the expansion.
-const MaxMarks = 2000
+const (
+	// maxOpened bounds the opening braces in a word, and so the depth of the expansion.
+	maxOpened = 2000
+	// maxSearch bounds the work of finding the braces that close them.
+	maxSearch = 1 << 25
+)
 
 // A piece is text, a choice of alternatives or a sequence.
 type piece struct {
@@ -25,7 +29,7 @@ type sequence struct {
 
 // Expand calls yield with each word that text expands to. Marks are the offsets
 // of its unquoted braces and commas. It reports false, and yields nothing, if
-// there are more than MaxMarks opening braces.
+// there are too many of those.
 func Expand(text string, marks []int, yield func(string)) bool {
 	opened := 0
 	for _, mark := range marks {
@@ -33,7 +37,7 @@ func Expand(text string, marks []int, yield func(string)) bool {
 			opened++
 		}
 	}
-	if opened > MaxMarks {
+	if opened > maxOpened || opened*len(marks) > maxSearch {
 		return false
 	}
 	generate(split(text, 0, len(text), marks), nil, func(word []byte) { yield(string(word)) })

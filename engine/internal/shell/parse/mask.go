@@ -44,12 +44,13 @@ type masker struct {
 	tokens []token
 	open   []string // the closers of the compound commands that are open
 	expect position
+	inFor  bool // before the body of a for or a select
 }
 
 // controlOperators lists longer operators before their prefixes.
 var controlOperators = []string{";;&", ";;", ";&", ";", "&&", "&", "||", "|&", "|", "(", ")"}
 
-var closers = map[string]string{"if": "fi", "{": "}", "do": "done", "case": "esac", "(": ")"}
+var closers = map[string]string{"if": "fi", "while": "do", "until": "do", "{": "}", "do": "done", "case": "esac", "(": ")"}
 
 // Keywords are bash's reserved words.
 var Keywords = strings.Fields("if then else elif fi case esac for select while until do done in function time { } ! [[ ]] coproc")
@@ -100,6 +101,9 @@ func (m *masker) last() string {
 
 func (m *masker) emit(mask string, t token) {
 	m.spend(nodeBytes)
+	if (m.expect == atCommand || m.expect == atCoproc) && (t.word != nil || t.redirect != nil) {
+		m.Counts.Commands++
+	}
 	t.offset, t.line = len(m.masked), m.lineAt(m.pos)
 	m.tokens = append(m.tokens, t)
 	m.masked = append(append(m.masked, mask...), ' ')
@@ -208,8 +212,12 @@ func (m *masker) scanOperator(op string, start int) {
 	case inPattern && op == ")":
 		m.expect = atCommand
 	case op == "(":
+		named := m.expect == atArgument
 		m.expect = atCommand
 		if m.skipBlanks(); m.accept(")") {
+			if named {
+				m.Counts.Commands-- // that word was a function's name
+			}
 			m.emit("()", token{pos: start, text: ")"})
 			return
 		}
@@ -268,8 +276,9 @@ func (m *masker) scanWord() {
 	if m.expect == atClosed {
 		m.unexpected(start, w.Text)
 	}
-	m.expect = m.afterWord(w, beginsCommand)
+	next := m.afterWord(w, beginsCommand)
 	m.emit("w", token{pos: start, text: w.Text, word: w})
+	m.expect = next
 }
 
 func (m *masker) afterWord(w *Word, beginsCommand bool) position {
@@ -323,7 +332,11 @@ func (m *masker) scanKeyword(word string, start int) bool {
 		m.emit("[[ w ]]", token{pos: start, text: word, node: m.test()})
 		m.expect = atClosed
 		return true
-	case "if", "{", "do":
+	case "if", "while", "until", "{", "do":
+		if n := len(m.open); word == "do" && !m.inFor && n > 0 && m.open[n-1] == word {
+			m.pop(word, start)
+		}
+		m.inFor = false
 		m.push(word)
 		m.expect = atCommand
 	case "then", "elif", "else":
@@ -331,15 +344,13 @@ func (m *masker) scanKeyword(word string, start int) bool {
 			m.unexpected(start, word)
 		}
 		m.expect = atCommand
-	case "while", "until":
-		m.expect = atCommand
 	case "fi", "}", "done", "esac":
 		m.pop(word, start)
 	case "case":
 		m.push(word)
 		m.expect = atCaseWord
 	case "for", "select":
-		m.expect = atLoopName
+		m.expect, m.inFor = atLoopName, true
 	case "function":
 		m.expect = atFunctionName
 	case "coproc":

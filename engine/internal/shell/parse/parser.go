@@ -8,8 +8,8 @@ import (
 // maxNesting bounds quotes, expansions and compound commands inside one another.
 const maxNesting = 500
 
-// nodeBytes is what one token or piece of a word is taken to cost.
-const nodeBytes = 192
+// What a token or a word, and each part of a word, is taken to cost.
+const nodeBytes, partBytes = 192, 128
 
 // Config says how to read a text. The zero value is bash's default.
 type Config struct {
@@ -44,7 +44,7 @@ func (e *Error) Error() string {
 type Line struct {
 	List        List
 	Rest        string // the text from this line on
-	Text        string
+	Text        string // with the comments and blank lines before it
 	Number      int
 	UsesExtglob bool
 	Warnings    []string
@@ -79,9 +79,8 @@ func NewParser(text string, line int, config Config) *Parser {
 // Next returns the next complete command, or nil at the end of the text.
 // With an error it returns where the faulty line starts.
 func (p *Parser) Next() (line *Line, err *Error) {
-	for p.pos < len(p.src) {
-		start := p.pos
-		line = &Line{Rest: p.src[start:], Number: p.lineAt(start)}
+	for start, number := p.pos, p.lineAt(p.pos); p.pos < len(p.src); {
+		line = &Line{Rest: p.src[start:], Number: number}
 		p.usesExtglob, p.warnings = false, nil
 		if err = p.try(func() { line.List = p.list(false) }); err != nil {
 			return line, err

@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// maxIndent keeps the output in proportion to the source.
+const maxIndent = 30
+
 // A printer lays commands out as bash's declare -f does.
 type printer struct {
 	strings.Builder
@@ -45,7 +48,7 @@ func (p *printer) write(texts ...string) {
 
 func (p *printer) newline() {
 	p.flushHeredocs()
-	p.write("\n", strings.Repeat("    ", p.indent))
+	p.write("\n", strings.Repeat("    ", min(p.indent, maxIndent)))
 }
 
 // flushHeredocs writes the pending bodies, and reports whether there were any.
@@ -254,10 +257,7 @@ func (p *printer) loopBody(body List) {
 func (p *printer) ifClause(branches []Branch, otherwise List) {
 	nested := 0
 	for i, branch := range branches {
-		switch {
-		case i > maxNesting:
-			p.write("el")
-		case i > 0:
+		if i > 0 {
 			p.write("else")
 			p.indent++
 			nested++

@@ -139,6 +139,9 @@ func (m *masker) linkOne(s *Statement, stmt *syntax.Stmt, op syntax.BinCmdOperat
 	// its body, where bash gives it only the first.
 	switch c := stmt.Cmd.(type) {
 	case *syntax.FuncDecl:
+		if c.Name == nil {
+			m.unexpected(m.tokenAt(c.Pos()).pos, ")")
+		}
 		cmd := m.linkBody(s, stmt, c.Body, op)
 		body := *cmd
 		switch body.Body.(type) {
@@ -240,7 +243,6 @@ func (m *masker) command(stmt *syntax.Stmt) *Command {
 }
 
 func (m *masker) simple(words []*Word) *Simple {
-	m.Counts.Commands++
 	n := 0
 	for n < len(words) && words[n].Assign != nil {
 		n++

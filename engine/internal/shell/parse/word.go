@@ -32,6 +32,14 @@ type wordBuilder struct {
 	quoted bool
 	open   bool
 	braces []int
+
+	unspent, spentParts int
+}
+
+// spend accounts for what has been added since it was last called.
+func (b *wordBuilder) spend(p *Parser) {
+	p.spend(partBytes*(len(b.parts)-b.spentParts) + b.unspent*min(len(b.braces), 8))
+	b.unspent, b.spentParts = 0, len(b.parts)
 }
 
 func (b *wordBuilder) literal(s string, quoted bool) {
@@ -61,7 +69,8 @@ func (p *Parser) word(ctx context) *Word {
 	p.wordParts(&b, ctx, start)
 	b.flush()
 	p.leave()
-	p.spend(nodeBytes*(1+len(b.parts)) + p.pos - start)
+	b.spend(p)
+	p.spend(nodeBytes + p.pos - start)
 	w := &Word{Text: p.src[start:p.pos], Parts: b.parts}
 	if len(b.braces) > 1 {
 		w.Braces = b.braces
@@ -86,8 +95,8 @@ func (p *Parser) wordParts(b *wordBuilder, ctx context, start int) {
 	depth, questions := 0, 0
 	for p.pos < len(p.src) {
 		c := p.src[p.pos]
-		if len(b.parts)%64 == 63 {
-			p.spend(nodeBytes)
+		if b.unspent++; b.unspent == 256 {
+			b.spend(p)
 		}
 		if p.quoteOrExpansion(b, ctx) {
 			continue
@@ -112,6 +121,7 @@ func (p *Parser) wordParts(b *wordBuilder, ctx context, start int) {
 		case strings.IndexByte(ctx.stop, c) >= 0, c == '\r' && ctx.command && p.seesCRLF():
 			return
 		}
+		ctx.subscript = ctx.subscript && c != '['
 		if ctx.command && (c == '{' || len(b.braces) > 0 && (c == ',' || c == '}')) {
 			b.braces = append(b.braces, p.pos-start)
 		}

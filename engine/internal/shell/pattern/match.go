@@ -95,6 +95,7 @@ func (p *Pattern) itemAt(it *item, s string, i int) int {
 }
 
 func (p *Pattern) textAt(want, s string, i int) int {
+	p.step(len(want)/8, 0)
 	if strings.HasPrefix(s[i:], want) {
 		return i + len(want)
 	}
