@@ -52,7 +52,7 @@ func (s *summer) verify(f sys.File, list string) error {
 		if text == "" || text[0] == '#' {
 			continue
 		}
-		if k, ok := s.parseClaim(text); ok {
+		if k, ok := s.parseClaim(text); ok && (k.name != "-" || f != sys.Stdin) {
 			counts[s.test(k)]++
 		} else if counts[malformed]++; s.chatter == 'w' {
 			s.Warnf("%s: %d: improperly formatted %s checksum line", cli.QuoteIfNeeded(list), i+1, s.algorithm)

@@ -31,7 +31,7 @@ func Mkdir(c *cli.Call) {
 		switch {
 		case err != nil && parents && paths.IsDir(name):
 			return true
-		case err == sys.EEXIST && !last:
+		case err == sys.EEXIST && !last && exists(name):
 			err = sys.ENOTDIR
 		case err == nil && last && change != nil:
 			err = sys.Chmod(name, change.Apply(sys.TypeDir|0o777, sys.Umask()))
@@ -48,6 +48,11 @@ func Mkdir(c *cli.Call) {
 			mkdir(name, true)
 		}
 	}
+}
+
+func exists(name string) bool {
+	_, err := sys.Stat(name)
+	return err == nil
 }
 
 // Mktemp is the mktemp command.

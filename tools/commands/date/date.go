@@ -36,7 +36,8 @@ func Main(c *cli.Call) {
 	})
 	o.Bool(&utc, "u,utc,universal", "use UTC, not the zone of TZ")
 	o.Value("s,set", "DATE", "", func(string) { c.Fatalf("cannot set date: %v", sys.EPERM) })
-	o.Unsupported("debug", "resolution")
+	o.Flag("resolution", "print the clock's resolution", func() { c.Out.String("0.000000001\n"); c.Exit(0) })
+	o.Unsupported("debug")
 	operands := o.ParseBetween(0, 1)
 	switch {
 	case sources&(sources-1) != 0:

@@ -53,7 +53,11 @@ func Od(c *cli.Call) {
 		o.Flag(names, "same as -t "+spec, func() { d.addTypes(spec) })
 	}
 	o.Unsupported("S,strings", "traditional")
-	in := newStream(c, o.Parse())
+	names := o.Parse()
+	if n := len(names); n > 0 && strings.HasPrefix(names[n-1], "+") {
+		c.Unsupported("an offset as an operand (use -j)")
+	}
+	in := newStream(c, names)
 	if len(d.types) == 0 {
 		d.addTypes("o2")
 	}

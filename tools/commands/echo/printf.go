@@ -103,7 +103,7 @@ func (f *formatter) convert(text string) string {
 		f.Out.String(spec.Text(f.next()))
 	case spec.Verb == 'c' && !strings.ContainsAny(spec.Flags, "0#'") && spec.Precision < 0:
 		f.Out.String(spec.Text((f.next() + "\x00")[:1]))
-	case strings.IndexByte("diouxX", spec.Verb) >= 0:
+	case strings.IndexByte("diouxX", spec.Verb) >= 0 && (!spec.Has('#') || strings.IndexByte("oxX", spec.Verb) >= 0):
 		f.Out.String(spec.Int(f.integer(spec.Verb == 'd' || spec.Verb == 'i')))
 	case strings.IndexByte(cformat.FloatVerbs, spec.Verb) >= 0:
 		f.Out.String(f.float(f, spec))

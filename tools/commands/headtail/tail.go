@@ -35,6 +35,9 @@ func Tail(c *cli.Call) {
 	o.Number = func(digits string) { c.Fatalf("option used in invalid context -- %c", digits[0]) }
 	c.Args = modernTail(c.Args)
 	names := cli.OrStdin(o.Parse())
+	if s.count == 0 && !s.inverted && !follow {
+		return
+	}
 	opened := map[string]sys.File{}
 	s.each(names, func(f sys.File, name string) error {
 		if follow {

@@ -54,6 +54,10 @@ func Cp(c *cli.Call) {
 		}
 		if i > 0 && source == sources[i-1] && !paths.IsDir(source) {
 			c.Warnf("warning: source file %s specified more than once", cli.Quote(source))
+		} else if source == dest && k.force && k.backup != "none" && !paths.IsDir(source) { // the idiom for making a backup
+			name := k.backupName(dest)
+			k.backup = "none"
+			k.copyOperand(source, name)
 		} else if parents {
 			k.copyWithParents(source, dest)
 		} else {

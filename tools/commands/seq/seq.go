@@ -123,7 +123,10 @@ func (p *printer) fixedPoint(first, step, last operand) bool {
 	n, by, end := int64(math.Round(first.value*scale)), int64(math.Round(step.value*scale)), int64(math.Round(last.value*scale))
 	plain := !p.given && scale == 1 && p.spec.Width == 0
 	for out := p.out; by > 0 && n <= end || by < 0 && n >= end; n += by {
-		if plain && p.started {
+		if plain && p.started && by == 1 && n > 0 && n%10 == 0 && n+9 <= end {
+			p.decade(n / 10)
+			n += 9
+		} else if plain && p.started {
 			out.Buf = strconv.AppendInt(append(out.Buf, p.separator...), n, 10)
 			out.FlushIfFull()
 		} else {
@@ -131,6 +134,21 @@ func (p *printer) fixedPoint(first, step, last operand) bool {
 		}
 	}
 	return true
+}
+
+// decade prints the ten numbers that start with the digits of tens, converting those only once.
+func (p *printer) decade(tens int64) {
+	out, start := p.out.Buf, len(p.out.Buf)
+	out = append(strconv.AppendInt(append(out, p.separator...), tens, 10), '0')
+	size := len(out) - start
+	for _, copies := range [...]int{1, 2, 4, 2} {
+		out = append(out, out[start:start+copies*size]...)
+	}
+	for digit := range 10 {
+		out[start+(digit+1)*size-1] = '0' + byte(digit)
+	}
+	p.out.Buf = out
+	p.out.FlushIfFull()
 }
 
 func (n operand) long() *big.Float {

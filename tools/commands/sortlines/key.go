@@ -1,6 +1,9 @@
 package sortlines
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -57,6 +60,34 @@ func parseKey(c *cli.Call, spec string) key {
 		bad("stray character in field spec")
 	}
 	return k
+}
+
+// modernKeys rewrites each old key +F[.C] [-F[.C]], which counts from 0, as -k.
+func modernKeys(args []string) (modern []string) {
+	position := func(i int, sign byte) (field, char int, letters string, ok bool) {
+		if i == len(args) || len(args[i]) < 2 || args[i][0] != sign || slices.Contains(args[:i], "--") {
+			return 0, 0, "", false
+		}
+		number := strings.TrimRight(args[i][1:], "bdfghiMnRrV")
+		before, after, _ := strings.Cut(number, ".")
+		field, errField := strconv.Atoi(before)
+		char, errChar := strconv.Atoi(cmp.Or(after, "0"))
+		return field, char, args[i][1+len(number):], errField == nil && errChar == nil
+	}
+	for i := 0; i < len(args); i++ {
+		field, char, letters, ok := position(i, '+')
+		if !ok || i > 0 && len(args[i-1]) == 2 && strings.Contains("-k-o-t-S-T", args[i-1]) {
+			modern = append(modern, args[i])
+			continue
+		}
+		spec := fmt.Sprintf("-k%d.%d%s", field+1, char+1, letters)
+		if field, char, letters, ok = position(i+1, '-'); ok {
+			spec += fmt.Sprintf(",%d.%d%s", max(field+min(char, 1), 1), char, letters)
+			i++
+		}
+		modern = append(modern, spec)
+	}
+	return modern
 }
 
 // settle turns the letters into an ordering.

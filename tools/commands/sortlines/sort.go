@@ -60,6 +60,7 @@ func Main(c *cli.Call) {
 	o.Value("parallel", "N", "use at most N threads; one is used", func(v string) { units.MustCount(c, v, "invalid --parallel argument", 1) })
 	o.LineEnd(&s.end, "zero-terminated")
 	o.Unsupported("debug", "compress-program", "batch-size")
+	c.Args = modernKeys(c.Args)
 	names := o.Parse()
 	if list != "" {
 		if names = c.NamesFrom(list, names); len(names) == 0 {

@@ -2,8 +2,6 @@
 package tr
 
 import (
-	"unsafe"
-
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/sys"
 )
@@ -28,7 +26,8 @@ func Main(c *cli.Call) {
 	}
 	var steps []func(block []byte) []byte
 	if first := last; remove {
-		steps = append(steps, deleter(first.members()))
+		unwanted := first.members()
+		steps = append(steps, func(block []byte) []byte { return without(block, unwanted) })
 		if squeeze {
 			if last = parseSet(c, sets[1]); last.fillAt >= 0 {
 				c.Fatalf("the [c*] construct may appear in string2 only when translating")
@@ -39,7 +38,7 @@ func Main(c *cli.Call) {
 		steps = append(steps, translator(mapping(c, first, last, truncate)))
 	}
 	if squeeze {
-		steps = append(steps, squeezer(last.members()))
+		steps = append(steps, (&squeezer{last.members(), noByte}).squeeze)
 	}
 	err := cli.EachBlock(sys.Stdin, func(block []byte) {
 		for _, step := range steps {
@@ -62,75 +61,4 @@ func checkOperands(c *cli.Call, sets []string, remove, squeeze bool) {
 		c.Usagef("extra operand %s\nOnly one string may be given when deleting without squeezing repeats.", cli.QuoteValue(sets[1]))
 	}
 	c.CheckOperands(sets, 1, 2)
-}
-
-// In wasm a turn of a loop costs more than its work, so these handle eight bytes a turn and never branch on one.
-
-func translator(table *[256]byte) func([]byte) []byte {
-	return func(block []byte) []byte {
-		t, rest := table, block
-		for ; len(rest) >= 8; rest = rest[8:] {
-			p := (*[8]byte)(rest)
-			p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7] = t[p[0]], t[p[1]], t[p[2]], t[p[3]], t[p[4]], t[p[5]], t[p[6]], t[p[7]]
-		}
-		for i, b := range rest {
-			rest[i] = t[b]
-		}
-		return block
-	}
-}
-
-// put stores b at n, which the caller knows to be within the block.
-func put(block []byte, n int, b byte) {
-	*(*byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(block)), n)) = b
-}
-
-func deleter(members *[256]byte) func([]byte) []byte {
-	return func(block []byte) []byte {
-		in, n, rest := members, 0, block
-		keep := func(b byte) {
-			put(block, n, b)
-			n += int(in[b] ^ 1)
-		}
-		for ; len(rest) >= 8; rest = rest[8:] {
-			p := (*[8]byte)(rest)
-			keep(p[0])
-			keep(p[1])
-			keep(p[2])
-			keep(p[3])
-			keep(p[4])
-			keep(p[5])
-			keep(p[6])
-			keep(p[7])
-		}
-		for _, b := range rest {
-			keep(b)
-		}
-		return block[:n]
-	}
-}
-
-func squeezer(members *[256]byte) func([]byte) []byte {
-	const none = 256
-	carried := uint64(none)
-	return func(block []byte) []byte {
-		in, n, rest, previous := members, 0, block, carried
-		keep := func(b byte) {
-			put(block, n, b)
-			repeated := (uint64(b) ^ previous - 1) >> 63
-			n, previous = n+int(repeated&uint64(in[b])^1), uint64(b)
-		}
-		for ; len(rest) >= 4; rest = rest[4:] {
-			p := (*[4]byte)(rest)
-			keep(p[0])
-			keep(p[1])
-			keep(p[2])
-			keep(p[3])
-		}
-		for _, b := range rest {
-			keep(b)
-		}
-		carried = previous
-		return block[:n]
-	}
 }

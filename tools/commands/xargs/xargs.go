@@ -93,7 +93,12 @@ func (b *builder) declareLimits(o *cli.Options) {
 		}
 		current, b.placeholder, b.maxArgs, b.maxLines = option, "", 0, 0
 	}
-	replace := func(v string) { choose("--replace", "--replace/-I/-i"); b.placeholder = v }
+	replace := func(v string) {
+		choose("--replace", "--replace/-I/-i")
+		if b.placeholder = v; v == "" {
+			b.Fatalf("the text to replace is empty")
+		}
+	}
 	byLines := func(v string) { choose("--max-lines", "-L"); b.maxLines = b.number("L", v, 1) }
 	o.Value("I", "TEXT", "run once a line, putting the line where TEXT is", replace)
 	o.Optional("i,replace", "TEXT", "same as -I; TEXT is {} unless given", func(v string, _ bool) { replace(cmp.Or(v, "{}")) })
