@@ -1,0 +1,59 @@
+package filter
+
+import "github.com/leash/leash/tools/commands/jq/value"
+
+type binaryFunc func(a, b value.Value) (value.Value, error)
+
+func operator(symbol string, left, right *code) *code {
+	yes, no := constant(value.Bool(true)), constant(value.Bool(false))
+	switch symbol {
+	case "//":
+		return alternative(left, right)
+	case "and":
+		return conditional(left, conditional(right, yes, no), no)
+	case "or":
+		return conditional(left, yes, conditional(right, yes, no))
+	}
+	c := binary(left, right, operators[symbol])
+	if symbol == "+" && left == identity() && right.one != nil {
+		c.edit = func(e *frame, in value.Value, ed value.Editor) (value.Value, error) {
+			v, err := right.operand(e, in, ed)
+			if v == nil || err != nil {
+				return nil, err
+			}
+			return ed.Add(in, v)
+		}
+	}
+	return c
+}
+
+var operators = map[string]binaryFunc{
+	"+": value.Add, "-": value.Subtract, "*": value.Multiply, "/": value.Divide, "%": value.Modulo,
+	"==": func(a, b value.Value) (value.Value, error) { return value.Bool(value.Equal(a, b)), nil },
+	"!=": func(a, b value.Value) (value.Value, error) { return value.Bool(!value.Equal(a, b)), nil },
+	"<":  func(a, b value.Value) (value.Value, error) { return value.Bool(value.Compare(a, b) < 0), nil },
+	"<=": func(a, b value.Value) (value.Value, error) { return value.Bool(value.Compare(a, b) <= 0), nil },
+	">":  func(a, b value.Value) (value.Value, error) { return value.Bool(value.Compare(a, b) > 0), nil },
+	">=": func(a, b value.Value) (value.Value, error) { return value.Bool(value.Compare(a, b) >= 0), nil },
+}
+
+// binary evaluates right first, so that left varies faster.
+func binary(left, right *code, compute binaryFunc) *code {
+	if !allSingle(left, right) {
+		return combine([]*code{right, left}, func(_ value.Value, picked []value.Value) (value.Value, error) {
+			return compute(picked[1], picked[0])
+		})
+	}
+	return &code{closed: allClosed(left, right), one: func(e *frame, in value.Value) (a value.Value, err error) {
+		b := right.constant
+		if b == nil {
+			if b, err = right.one(e, in); b == nil || err != nil {
+				return nil, err
+			}
+		}
+		if a, err = left.one(e, in); a == nil || err != nil {
+			return nil, err
+		}
+		return compute(a, b)
+	}}
+}
