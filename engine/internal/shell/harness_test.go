@@ -63,7 +63,7 @@ type result struct {
 	stdout, stderr string
 	status         int
 	stopped        error
-	leaked         bool // some memory that was charged was never released
+	leaked         bool // the budget holds more or less than the variables that last
 }
 
 func newSandbox(tb testing.TB) *sandbox {
@@ -96,6 +96,10 @@ func (s *sandbox) run(text string) (r result) {
 	r.status = root.Run(func(p *proc.Process) int { return s.session.Run(p, Script{Text: text}) })
 	_, r.stopped = system.Shutdown()
 	r.stdout, r.stderr = stdout.String(), stderr.String()
-	r.leaked = r.stopped == nil && root.Memory().Check(s.memory-int64(s.session.vars.Charged())) != nil
+	// What the jobs that outlived the script kept alive is refunded late.
+	s.session.vars.SetMeter(func(bytes int) { root.Memory().Release(int64(-bytes)) })
+	retained := int64(s.session.vars.Charged())
+	r.leaked = r.stopped == nil && (root.Memory().Check(s.memory-retained) != nil || root.Memory().Check(s.memory-retained+1) == nil)
+	s.session.vars.SetMeter(nil)
 	return r
 }

@@ -69,6 +69,7 @@ func (sh *shell) background(s *parse.Statement) {
 		sh.addJob(s, stages...)
 	} else {
 		sh.addJob(s, sh.spawn(detach, func(sub *shell) {
+			sub.keepInherited()
 			sub.loops, sub.jobs = 0, nil
 			sub.statement(s, true)
 		}))

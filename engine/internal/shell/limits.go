@@ -2,6 +2,8 @@ package shell
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/leash/leash/engine/internal/proc"
@@ -117,4 +119,27 @@ func (sh *shell) setArgs(args []string) {
 	for i, arg := range args {
 		sh.args[i] = strings.Clone(arg)
 	}
+}
+
+// keepInherited charges a subshell that runs alongside its parent for the texts
+// that it keeps alive after the parent has let them go.
+func (sh *shell) keepInherited() {
+	bytes := len(sh.lastArg) + len(sh.name)
+	lists := [][]string{sh.args, sh.dirStack, slices.Collect(maps.Values(sh.aliases.entries)), slices.Collect(maps.Values(sh.parentTraps))}
+	for _, f := range sh.frames {
+		lists = append(lists, f.args)
+	}
+	for _, list := range lists {
+		for _, text := range list {
+			bytes += len(text)
+		}
+	}
+	sources := map[*source]bool{sh.source: true}
+	for _, f := range sh.functions.entries {
+		sources[f.source] = true
+	}
+	for src := range sources {
+		bytes += len(src.text)
+	}
+	sh.keep(bytes)
 }

@@ -14,6 +14,7 @@ import (
 // An owner marks what a store may change in place while no fork reads it.
 type owner struct {
 	store   *Store
+	age     int // how many the store had before it
 	readers atomic.Int32
 }
 
@@ -26,6 +27,9 @@ type Store struct {
 	pinned     []*owner // what this fork reads
 	meter      func(bytes int)
 	charged    int
+	forks      atomic.Int32 // its descendants, less one once it is released itself
+	retired    []*owner     // earlier owners that forks still read
+	debts      []debt
 }
 
 // New returns an empty store.
@@ -41,9 +45,19 @@ func New() *Store {
 func (s *Store) SetMeter(meter func(bytes int)) { s.meter = meter }
 
 // Charged returns the bytes that the store's variables are charged.
-func (s *Store) Charged() int { return s.charged }
+func (s *Store) Charged() int {
+	s.settle()
+	return s.charged
+}
 
 func (s *Store) charge(bytes int) {
+	if bytes > 0 && len(s.retired) > 0 {
+		s.settle()
+	}
+	s.record(bytes)
+}
+
+func (s *Store) record(bytes int) {
 	if s.meter != nil && bytes != 0 {
 		s.meter(bytes)
 	}
@@ -60,17 +74,27 @@ func (s *Store) Fork() *Store {
 	}
 	for _, o := range fork.pinned {
 		o.readers.Add(1)
+		o.store.forks.Add(1)
 	}
 	return fork
 }
 
-// Release ends the use of a store.
+// Release ends the use of a store. Its memory is refunded, possibly from another
+// goroutine, once its forks are released too.
 func (s *Store) Release() {
-	s.charge(-s.charged)
-	for _, o := range s.pinned {
-		o.readers.Add(-1)
-	}
+	pinned := s.pinned
 	s.pinned, s.table = nil, nil
+	s.unshare()
+	for _, o := range pinned {
+		o.readers.Add(-1)
+		o.store.unshare()
+	}
+}
+
+func (s *Store) unshare() {
+	if s.forks.Add(-1) < 0 {
+		s.charge(-s.charged)
+	}
 }
 
 // Clone returns an independent copy of the global variables.
@@ -144,6 +168,7 @@ func (s *Store) Remove(name string, scope int) {
 	if inner, v := s.seek(name, scope); v != nil && v.scope == scope {
 		if v.owner.store == s {
 			s.charge(v.inherited - v.size)
+			s.owe(v.owner, v.size-v.inherited)
 		}
 		s.relink(name, inner, v.outer)
 	}
@@ -153,10 +178,15 @@ func (s *Store) Remove(name string, scope int) {
 // it, made writable.
 func (s *Store) seek(name string, scope int) (inner, v *Var) {
 	if s.own.readers.Load() > 0 {
-		s.own = &owner{store: s}
+		s.retired = append(s.retired, s.own)
+		s.own = &owner{store: s, age: s.own.age + 1}
 	}
 	if s.tableOwner != s.own {
-		s.charge(s.tableCost())
+		if s.tableOwner.store == s {
+			s.owe(s.tableOwner, len(s.table)*slotBytes)
+		} else {
+			s.charge(len(s.table) * slotBytes)
+		}
 		s.table, s.tableOwner = maps.Clone(s.table), s.own
 	}
 	for v = s.table[name]; v != nil && v.scope > scope; v = v.outer {
@@ -165,14 +195,6 @@ func (s *Store) seek(name string, scope int) (inner, v *Var) {
 		inner = v
 	}
 	return inner, v
-}
-
-// tableCost is what copying the table adds: a fork pays once for its own.
-func (s *Store) tableCost() int {
-	if s.tableOwner.store == s {
-		return 0
-	}
-	return len(s.table) * slotBytes
 }
 
 func (s *Store) relink(name string, inner, v *Var) {
@@ -195,6 +217,8 @@ func (s *Store) writable(v *Var) *Var {
 		// The strings stay shared, and stay charged to the store that made them.
 		inherited = v.size - v.slots()*slotBytes
 		s.charge(v.size - inherited)
+	} else {
+		s.owe(v.owner, v.size-inherited)
 	}
 	v = v.copy(s.own)
 	v.inherited = inherited
