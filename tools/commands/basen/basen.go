@@ -10,12 +10,8 @@ import (
 	"github.com/leash/leash/tools/internal/units"
 )
 
-type encoding interface {
-	AppendEncode(dst, src []byte) []byte
-}
-
 type codec struct {
-	encoding
+	appendEncoded  func(dst, src []byte) []byte
 	alphabet       string
 	bits           int // in each digit
 	plain, encoded int // the sizes of a group
@@ -23,12 +19,12 @@ type codec struct {
 
 // Base64 is the base64 command.
 func Base64(c *cli.Call) {
-	codec{base64.StdEncoding, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/", 6, 3, 4}.run(c)
+	codec{base64.StdEncoding.AppendEncode, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/", 6, 3, 4}.run(c)
 }
 
 // Base32 is the base32 command.
 func Base32(c *cli.Call) {
-	codec{base32.StdEncoding, "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", 5, 5, 8}.run(c)
+	codec{base32.StdEncoding.AppendEncode, "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", 5, 5, 8}.run(c)
 }
 
 func (k codec) run(c *cli.Call) {
@@ -53,7 +49,7 @@ func (k codec) encode(out *cli.Writer, f sys.File, wrap int) error {
 	var held, text []byte
 	column := 0
 	write := func(n int) {
-		text = k.AppendEncode(text[:0], held[:n])
+		text = k.appendEncoded(text[:0], held[:n])
 		rest := text
 		for wrap > 0 && column+len(rest) >= wrap {
 			out.Line(rest[:wrap-column], '\n')

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/leash/leash/tools/internal/cformat"
 	"github.com/leash/leash/tools/internal/cli"
@@ -147,25 +146,16 @@ func describeInfo(info sys.Info, verb byte) string {
 // lister is -ls.
 func (s *finder) lister(out *cli.Writer) test {
 	zone := datetime.Local(s.Call)
-	return s.whereFile(func(f *file) {
-		t, format, name := timeOf(&f.info, 'm').In(zone), "%b %e  %Y", cli.Backslashed(f.path, ` "`)
-		if datetime.IsRecent(t, time.Now()) {
-			format = "%b %e %R"
+	return func(f *file) bool {
+		if !s.examine(f) {
+			return false
 		}
+		name := cli.Backslashed(f.path, ` "`)
 		if f.kind.IsSymlink() {
 			name += " -> " + cli.Backslashed(f.target(), ` "`)
 		}
 		out.Printf("%9d %6d %s %3d %-8s %-8[5]s %8d %s %s\n", f.info.Inode, units.DiskUsage(f.info)/1024,
-			filemode.String(f.info.Mode), f.info.Links, sys.UserName, f.info.Size, datetime.Format(format, t), name)
-	})
-}
-
-// whereFile makes an action that needs a file's details.
-func (s *finder) whereFile(act func(f *file)) test {
-	return func(f *file) bool {
-		if s.examine(f) {
-			act(f)
-		}
+			filemode.String(f.info.Mode), f.info.Links, sys.UserName, f.info.Size, datetime.Listing(timeOf(&f.info, 'm').In(zone)), name)
 		return true
 	}
 }

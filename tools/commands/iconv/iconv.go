@@ -2,6 +2,7 @@
 package iconv
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -43,9 +44,10 @@ func Main(c *cli.Call) {
 	to = strings.ToUpper(to)
 	k.from, k.to = lookUp(c, from, "from"), lookUp(c, to, "to")
 	k.skip, k.transliterate = quietSkip || strings.Contains(to, "IGNORE"), strings.Contains(to, "TRANSLIT")
-	var converted []byte
-	if output != "" && output != "-" { // hold everything back, so that an error leaves the file as it was
-		c.Out = cli.NewWriter(writerFunc(func(p []byte) { converted = append(converted, p...) }), nil)
+	var held bytes.Buffer
+	stdout, toFile := c.Out, output != "" && output != "-"
+	if toFile { // so that an error leaves the file as it was
+		c.Out = cli.NewWriter(&held, nil)
 	}
 	for _, name := range names {
 		if f, err := cli.OpenInput(name); err != nil {
@@ -54,18 +56,11 @@ func Main(c *cli.Call) {
 			k.convert(f, quietSkip)
 		}
 	}
-	if c.Out.Flush(); output != "" && output != "-" && (c.Status == 0 || k.skipped) {
-		c.Out = c.WriterTo(sys.Stdout, output)
+	c.Out.Flush()
+	if c.Out = stdout; toFile && (c.Status == 0 || k.skipped) {
 		c.RedirectOutput(output)
-		c.Out.Bytes(converted)
+		c.Out.Bytes(held.Bytes())
 	}
-}
-
-type writerFunc func(p []byte)
-
-func (w writerFunc) Write(p []byte) (int, error) {
-	w(p)
-	return len(p), nil
 }
 
 func (k *converter) convert(f sys.File, quietSkip bool) {

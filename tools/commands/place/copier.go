@@ -180,8 +180,10 @@ func (k *copier) pump(in, out sys.File, source, dest string) bool {
 
 func (k *copier) copyAttributes(info sys.Info, dest string) bool {
 	isLink := info.Mode.IsSymlink()
-	return !(k.keepTimes && k.failed(sys.SetTimes(dest, info.Atime, info.Mtime, !isLink), "preserving times for", dest) ||
-		k.keepMode && !isLink && k.failed(sys.Chmod(dest, info.Mode), "preserving permissions for", dest))
+	if k.keepTimes && k.failed(sys.SetTimes(dest, info.Atime, info.Mtime, !isLink), "preserving times for", dest) {
+		return false
+	}
+	return !k.keepMode || isLink || !k.failed(sys.Chmod(dest, info.Mode), "preserving permissions for", dest)
 }
 
 func (k *copier) copyDir(source, dest string, info sys.Info) bool {

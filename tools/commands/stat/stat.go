@@ -113,6 +113,12 @@ func (d *describer) convert(spec cformat.Spec) string {
 		return spec.Text(d.name)
 	case d.ofSystem:
 		return describeSystem(spec)
+	case verb == 'a':
+		spec.Verb = 'o'
+		return spec.Int(int64(d.Mode.Perm()))
+	case verb == 'f':
+		spec.Verb = 'x'
+		return spec.Int(int64(d.Mode))
 	case verb == 'N' && d.Mode.IsSymlink():
 		target, _ := sys.Readlink(d.name) // it was a link just now
 		return spec.Text(d.quote(d.name)) + " -> " + spec.Text(d.quote(target))
@@ -128,7 +134,7 @@ func (d *describer) convert(spec cformat.Spec) string {
 	if i := strings.IndexByte("ANFUGmw", spec.Verb); i >= 0 {
 		return spec.Text([...]string{filemode.String(d.Mode), d.quote(d.name), filemode.Describe(d.Info), sys.UserName, sys.UserName, "/", "-"}[i])
 	}
-	return number(spec, "afbBdDghiosurRtTW", int64(d.Mode.Perm()), int64(d.Mode), units.DiskUsage(d.Info)/512, 512, 1, 1,
+	return number(spec, "bBdDghiosurRtTW", units.DiskUsage(d.Info)/512, 512, 1, 1,
 		sys.UserID, int64(d.Links), int64(d.Inode), units.DiskBlock, d.Size, sys.UserID)
 }
 
@@ -138,9 +144,7 @@ func number(spec cformat.Spec, verbs string, values ...int64) string {
 	if i < 0 {
 		return "?"
 	}
-	if spec.Verb = 'u'; strings.HasPrefix(verbs, "af") && i < 2 { // a file's permissions and mode
-		spec.Verb = "ox"[i]
-	}
+	spec.Verb = 'u'
 	return spec.Int(append(values, 0)[min(i, len(values))])
 }
 

@@ -197,7 +197,8 @@ func mapping(c *cli.Call, from, to *set, truncate bool) *[256]byte {
 		c.Fatalf("[=c=] expressions may not appear in string2 when translating")
 	case short && len(to.bytes) == 0:
 		c.Fatalf("when not truncating set1, string2 must be non-empty")
-	case from.complemented && len(from.classes) > 0 && len(to.bytes) > 0 && lines.Count(to.bytes, to.bytes[0]) < len(to.bytes):
+	case from.complemented && len(from.classes) > 0 && len(to.bytes) > 0 &&
+		(lines.Count(to.bytes, to.bytes[0]) < len(to.bytes) || truncate && len(to.bytes) < len(from.bytes)):
 		c.Fatalf("when translating with complemented character classes,\nstring2 must map all characters in the domain to one")
 	}
 	var table [256]byte

@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -160,24 +159,30 @@ func (p *painter) sizeText(size int64) string {
 }
 
 func (p *painter) dateText(n *node) string {
-	t, format := time.Unix(0, n.Mtime).In(datetime.Local(p.Call)), "%b %e  %Y"
+	t := time.Unix(0, n.Mtime)
 	if p.order == 'c' {
-		t = time.Unix(0, n.Ctime).In(t.Location())
+		t = time.Unix(0, n.Ctime)
 	}
-	if datetime.IsRecent(t, time.Now()) {
-		format = "%b %e %R"
+	if t = t.In(datetime.Local(p.Call)); p.timeFormat == "" {
+		return datetime.Listing(t)
 	}
-	return datetime.Format(cmp.Or(p.timeFormat, format), t)
+	return datetime.Format(p.timeFormat, t)
 }
 
 func (p *painter) details(n *node) string {
 	var parts []string
-	for i, shown := range [...]bool{p.inode, p.perms, p.user, p.showGroup, p.size, p.date} {
-		if owner := "%-8s"; shown && n.Mode != 0 {
-			owner = fmt.Sprintf(owner, sys.UserName)
-			parts = append(parts, [...]string{fmt.Sprintf("%7d", n.Inode), filemode.String(n.Mode), owner, owner, p.sizeText(n.Size), p.dateText(n)}[i])
+	add := func(shown bool, text func() string) {
+		if shown && n.Mode != 0 {
+			parts = append(parts, text())
 		}
 	}
+	owner := func() string { return fmt.Sprintf("%-8s", sys.UserName) }
+	add(p.inode, func() string { return fmt.Sprintf("%7d", n.Inode) })
+	add(p.perms, func() string { return filemode.String(n.Mode) })
+	add(p.user, owner)
+	add(p.showGroup, owner)
+	add(p.size, func() string { return p.sizeText(n.Size) })
+	add(p.date, func() string { return p.dateText(n) })
 	if parts == nil {
 		return ""
 	}

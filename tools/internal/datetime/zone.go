@@ -81,6 +81,14 @@ func validDate(year, month, day, hour, minute, second int, in *time.Location) (t
 	return t, y == year && int(m) == month && d == day && h == hour && mi == minute && s == second
 }
 
+// Listing prints a time as ls -l does by default.
+func Listing(t time.Time) string {
+	if IsRecent(t, time.Now()) {
+		return Format("%b %e %R", t)
+	}
+	return Format("%b %e  %Y", t)
+}
+
 // IsRecent reports whether a listing shows a time's hour rather than its year.
 func IsRecent(t, now time.Time) bool {
 	const halfYear = 31556952 / 2 * time.Second
