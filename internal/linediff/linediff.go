@@ -27,10 +27,25 @@ func Lines(before, after []string, effort int) []Edit {
 // Compare compares two sequences of small numbers. If effort is not 0, a search
 // that goes that many edits deep settles for a script that may be longer.
 func Compare(before, after []int32, effort int) []Edit {
-	a, b := newSide(before, after), newSide(after, before)
+	return compare(before, after, effort, func(own, other []int32) []bool { return unmatched(own, tally(other)) })
+}
+
+// Arrange is [Compare] with the choices of GNU diff. Unless minimal is set, it does
+// not line up very common lines in the midst of new text, and limits its effort.
+func Arrange(before, after []int32, minimal bool) []Edit {
+	if minimal {
+		return compare(before, after, 0, func(own, _ []int32) []bool { return make([]bool, len(own)) })
+	}
+	return compare(before, after, 4096, distracting)
+}
+
+func compare(before, after []int32, effort int, setAside func(own, other []int32) []bool) []Edit {
+	a, b := newSide(before, setAside(before, after)), newSide(after, setAside(after, before))
 	size := len(a.ids) + len(b.ids) + 3
 	s := search{a: a, b: b, effort: effort, forward: make([]int, size), backward: make([]int, size), origin: len(b.ids) + 1}
 	s.mark(0, len(a.ids), 0, len(b.ids))
+	slide(before, a.changed, b.changed)
+	slide(after, b.changed, a.changed)
 	var edits []Edit
 	for i, j := 0, 0; i < len(before) || j < len(after); i, j = i+1, j+1 {
 		e := Edit{Old: i, New: j}
@@ -47,24 +62,17 @@ func Compare(before, after []int32, effort int) []Edit {
 	return edits
 }
 
-// side is a sequence without the elements that the other lacks, which can only be changes.
+// side is a sequence without the elements that are taken for changes from the start.
 type side struct {
 	ids      []int32
 	position []int
 	changed  []bool
 }
 
-func newSide(own, other []int32) side {
-	var present []bool
-	for _, id := range other {
-		for int(id) >= len(present) {
-			present = append(present, false)
-		}
-		present[id] = true
-	}
-	s := side{changed: make([]bool, len(own))}
+func newSide(own []int32, changed []bool) side {
+	s := side{changed: changed}
 	for i, id := range own {
-		if s.changed[i] = int(id) >= len(present) || !present[id]; !s.changed[i] {
+		if !changed[i] {
 			s.ids, s.position = append(s.ids, id), append(s.position, i)
 		}
 	}

@@ -1,0 +1,167 @@
+package diff
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/leash/leash/internal/linediff"
+	"github.com/leash/leash/tools/internal/cli"
+)
+
+const (
+	spaces = " \t\n\v\f\r"
+	// A file is binary if it has a NUL this near its start.
+	binaryProbe = 4096
+)
+
+// equality says which lines count as the same.
+type equality struct {
+	foldCase, tabExpansion, trailingSpace, spaceChange, allSpace bool
+	tabSize                                                      int
+}
+
+func (e equality) exact() bool { return e == equality{tabSize: e.tabSize} }
+
+func (e equality) trimsEnd() bool { return e.trailingSpace || e.spaceChange || e.allSpace }
+
+// key returns a text that lines share if they count as the same.
+func (e equality) key(line string) string {
+	if e.trimsEnd() {
+		line = strings.TrimRight(line, spaces)
+	}
+	if e.tabExpansion && !e.spaceChange && !e.allSpace {
+		line = expandTabs(line, e.tabSize)
+	}
+	key, afterSpace := make([]byte, 0, len(line)), false
+	for i := range len(line) {
+		b := line[i]
+		space := b == ' ' || b-'\t' < 5
+		switch {
+		case space && (e.allSpace || e.spaceChange && afterSpace):
+		case space && e.spaceChange:
+			key = append(key, ' ')
+		case e.foldCase && b-'A' < 26:
+			key = append(key, b+'a'-'A')
+		default:
+			key = append(key, b)
+		}
+		afterSpace = space
+	}
+	return string(key)
+}
+
+// change is an edit, and whether the options say to overlook it.
+type change struct {
+	linediff.Edit
+	trivial bool
+}
+
+func (c change) deletes() bool { return c.Old < c.OldEnd }
+func (c change) inserts() bool { return c.New < c.NewEnd }
+func (c change) matters() bool { return !c.trivial }
+
+func (d *differ) read(f *file) (text string, ok bool) {
+	if f.absent {
+		return "", true
+	}
+	data, err := cli.ReadInput(f.name)
+	if err != nil {
+		d.Errorf("%s: %v", f.name, err)
+	}
+	return string(data), err == nil
+}
+
+func (d *differ) compareFiles(p *pair) {
+	a, ok := d.read(&p.old)
+	b := a
+	if ok && p.new.name != p.old.name {
+		b, ok = d.read(&p.new)
+	}
+	if !ok {
+		return
+	}
+	isBinary := func(text string) bool {
+		return !d.asText && strings.Contains(text[:min(len(text), binaryProbe)], "\x00")
+	}
+	showsCommon := !d.brief && (d.style == merged || d.style == sideBySide && !d.hideCommon)
+	binary := isBinary(a) || isBinary(b)
+	switch {
+	case d.brief && (binary || d.exact() && !d.stripCR && !d.ignoreBlank && d.ignored == nil):
+		d.verdict(p, "Files", a == b)
+	case binary || a == b && !showsCommon:
+		d.verdict(p, "Binary files", a == b)
+	default:
+		d.compareTexts(p, a, b, showsCommon)
+	}
+}
+
+func (d *differ) compareTexts(p *pair, a, b string, showsCommon bool) {
+	p.old.lines, p.new.lines = d.split(p.old.name, a), d.split(p.new.name, b)
+	changes := d.changes(p.old.lines, p.new.lines)
+	same := !slices.ContainsFunc(changes, change.matters)
+	if !d.brief && (!same || showsCommon) {
+		d.print(p, changes)
+	}
+	if same || d.brief {
+		d.verdict(p, "Files", same)
+	} else {
+		d.differs()
+	}
+}
+
+func (d *differ) split(name, text string) []string {
+	if d.stripCR {
+		text = strings.ReplaceAll(text, "\r\n", "\n")
+	}
+	if (d.style == edScript || d.style == forwardEd) && text != "" && !strings.HasSuffix(text, "\n") {
+		d.Errorf("%s: No newline at end of file\n", name)
+		text += "\n"
+	}
+	return slices.Collect(strings.Lines(text))
+}
+
+func (d *differ) changes(a, b []string) (changes []change) {
+	horizon, shorter := max(d.horizon, d.context), min(len(a), len(b))
+	head, tail := 0, 0
+	for head < shorter && a[head] == b[head] {
+		head++
+	}
+	head = max(0, head-horizon)
+	for head+tail < shorter && a[len(a)-1-tail] == b[len(b)-1-tail] {
+		tail++
+	}
+	tail = max(0, tail-horizon)
+	classes := make(map[string]int32, len(a)-head-tail)
+	before, after := d.classify(a[head:len(a)-tail], classes), d.classify(b[head:len(b)-tail], classes)
+	for _, e := range linediff.Arrange(before, after, d.minimal) {
+		e = linediff.Edit{Old: e.Old + head, OldEnd: e.OldEnd + head, New: e.New + head, NewEnd: e.NewEnd + head}
+		changes = append(changes, change{e, d.allTrivial(a[e.Old:e.OldEnd]) && d.allTrivial(b[e.New:e.NewEnd])})
+	}
+	return changes
+}
+
+func (e equality) classify(text []string, classes map[string]int32) []int32 {
+	ids, exact := make([]int32, len(text)), e.exact()
+	for i, line := range text {
+		if !exact {
+			line = e.key(line)
+		}
+		id, known := classes[line]
+		if !known {
+			id = int32(len(classes))
+			classes[line] = id
+		}
+		ids[i] = id
+	}
+	return ids
+}
+
+func (d *differ) allTrivial(text []string) bool {
+	for _, line := range text {
+		blank := d.ignoreBlank && (line == "\n" || d.trimsEnd() && strings.Trim(line, spaces) == "")
+		if !blank && (d.ignored == nil || !d.matches(d.ignored, line)) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,22 @@
+// Diff holds the commands that compare and patch files.
+package main
+
+import (
+	_ "time/tzdata"
+
+	"github.com/leash/leash/tools/commands/diff"
+	"github.com/leash/leash/tools/commands/patch"
+	"github.com/leash/leash/tools/internal/datetime"
+	"github.com/leash/leash/tools/internal/reactor"
+)
+
+func init() {
+	datetime.UseZoneData()
+	reactor.Serve(reactor.Commands{
+		"cmp":   diff.Cmp,
+		"diff":  diff.Main,
+		"patch": patch.Main,
+	})
+}
+
+func main() { reactor.Run() }
