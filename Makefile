@@ -1,18 +1,33 @@
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+PEERS := just-bash@3.6.0 @everruns/bashkit@0.18.2
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+FUZZTIME ?= 3m
+PACKAGES ?= ./...
 
-.PHONY: build test lint wasm wasm-check replay
+.PHONY: build test race lint cross wasm wasm-check replay fuzz bench stress soak test-windows test-arm64 dist audit
 
 build:
-	go build -o leash ./cmd/leash
+	CGO_ENABLED=0 go build -o leash ./cmd/leash
 
 test:
 	go test ./...
 
+race:
+	go test -race -timeout 30m ./...
+
 lint:
-	test -z "$$(gofmt -l . | tee /dev/stderr)"
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet ./...
 	GOOS=wasip1 GOARCH=wasm go vet ./tools/...
 	go run $(GOLANGCI_LINT) run
+	go run $(ACTIONLINT)
+
+cross:
+	for target in darwin/amd64 darwin/arm64 windows/amd64; do \
+		GOOS=$${target%/*} GOARCH=$${target#*/} go vet ./... && \
+		GOOS=$${target%/*} GOARCH=$${target#*/} go build -o /dev/null ./cmd/leash || exit 1; \
+	done
 
 # Rebuilds the stale modules, or those among MODULES.
 wasm:
@@ -24,3 +39,34 @@ wasm-check:
 # Replays the recorded cases under real bash and the GNU tools.
 replay:
 	go run ./conformance/oracle conformance/testdata/cases/*/*.txt
+
+# Runs each fuzz target in PACKAGES for FUZZTIME.
+fuzz:
+	for package in $$(go list $(PACKAGES)); do \
+		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$package || exit 1; \
+		done; \
+	done
+
+bench: build
+	-test -d .cache/peers/node_modules || npm install --silent --ignore-scripts --prefix .cache/peers $(PEERS)
+	go run ./bench -only '$(ONLY)'
+	go test -run '^$$' -bench IdleSandbox -benchtime 1x ./engine
+
+stress: build
+	go run ./bench -stress -only '$(ONLY)'
+
+soak:
+	go test -run '^$$' -bench Soak -benchtime 1x -timeout 30m ./engine
+
+test-windows:
+	.ci/wine $(PACKAGES)
+
+test-arm64:
+	GOARCH=arm64 go test -timeout 60m -exec qemu-aarch64-static $(PACKAGES)
+
+dist:
+	go run ./internal/dist -version '$(VERSION)'
+
+audit:
+	go run ./cmd/audit-bot

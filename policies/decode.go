@@ -12,17 +12,17 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// maxNodes stops aliases from multiplying a small file into a huge one.
-const maxNodes = 200_000
+// These stop aliases from multiplying a small file into a huge or endless one.
+const maxNodes, maxDepth = 200_000, 32
 
 // decoder lays one file over a policy. It walks the YAML itself, to give each
 // error a line and to leave alone what the file does not mention.
 type decoder struct {
-	policy     *Policy
-	label, dir string
-	chain      []string
-	visited    int
-	binds      []Mount
+	policy         *Policy
+	label, dir     string
+	chain          []string
+	visited, depth int
+	binds          []Mount
 }
 
 func (d *decoder) fail(n *yaml.Node, key string, cause error) error {
@@ -63,7 +63,9 @@ func (d *decoder) document(root *yaml.Node) error {
 
 // pairs visits the keys of a mapping, with those that it merges in.
 func (d *decoder) pairs(n *yaml.Node, at string, visit func(key, value *yaml.Node) error) error {
-	if d.visited++; d.visited > maxNodes {
+	d.depth++
+	defer func() { d.depth-- }()
+	if d.visited++; d.visited > maxNodes || d.depth > maxDepth {
 		return d.fail(n, at, errors.New("its aliases expand to too much"))
 	}
 	if n.Kind == yaml.AliasNode {

@@ -48,7 +48,7 @@ func (f *FS) insert(at place, n *node) {
 	d.put(strings.Clone(at.name), n)
 	if n.dir != nil {
 		n.dir.parent, n.dir.path, n.dir.mount = at.parent, d.join(at.name), d.mount
-		n.dir.merged = d.merged && d.mount.taken[n.dir.path].base.mode.IsDir()
+		n.dir.merged = d.merges(n.dir.path)
 		at.parent.links++
 	}
 	f.touch(n)

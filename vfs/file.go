@@ -88,18 +88,38 @@ func (h *File) readSource(p []byte, offset int64) (n int, err error) {
 	if h.source == nil {
 		return 0, pathError("read", h.name, errno.EIO)
 	}
-	if offset == h.sourceOffset {
-		n, err = h.source.Read(p)
-		h.sourceOffset += int64(n)
-	} else if n, err = h.source.ReadAt(p, offset); err != nil && err != io.EOF {
-		if info, statErr := h.source.Stat(); statErr == nil && offset >= info.Size() {
-			err = io.EOF // sources disagree on what reading past the end is
+	if offset != h.sourceOffset {
+		if n, err = h.source.ReadAt(p, offset); n > 0 || err == io.EOF {
+			return max(n, 0), nil
 		}
+		err = h.skipTo(offset)
+	}
+	if n = 0; err == nil {
+		n, err = h.source.Read(p)
+		n = max(n, 0)
+		h.sourceOffset += int64(n)
 	}
 	if err == io.EOF {
 		return n, nil
 	}
 	return n, pathError("read", h.name, err)
+}
+
+// skipTo seeks in a source that can only be read from its start, such as a compressed file.
+func (h *File) skipTo(offset int64) error {
+	if offset < h.sourceOffset {
+		h.fs.mu.Lock()
+		again, err := h.at.mount().open(h.at.path())
+		h.fs.mu.Unlock()
+		if err != nil {
+			return err
+		}
+		_ = h.source.Close() // it was only read
+		h.source, h.sourceOffset = again, 0
+	}
+	skipped, err := io.CopyN(io.Discard, h.source, offset-h.sourceOffset)
+	h.sourceOffset += skipped
+	return err
 }
 
 // Write writes all of p, or as much as the quota allows before ENOSPC.

@@ -166,9 +166,9 @@ func (f *FS) loadEntry(h *tar.Header, data io.Reader) error {
 	if hasBase != (m != nil) || isWhiteout && (m == nil || f.holdsMount(name)) {
 		return errors.New("it was saved with other mounts than these")
 	}
-	var base stamp
 	if m != nil {
-		if base, err = decodeStamp(record); err != nil {
+		base, err := decodeStamp(record)
+		if err != nil {
 			return err
 		}
 		f.version++
@@ -177,10 +177,10 @@ func (f *FS) loadEntry(h *tar.Header, data io.Reader) error {
 	if isWhiteout {
 		return nil
 	}
-	return f.loadNode(name, h, data, base)
+	return f.loadNode(name, h, data)
 }
 
-func (f *FS) loadNode(name string, h *tar.Header, data io.Reader, base stamp) error {
+func (f *FS) loadNode(name string, h *tar.Header, data io.Reader) error {
 	parent, err := f.ensureFolder(path.Dir(name))
 	if err != nil {
 		return err
@@ -196,7 +196,7 @@ func (f *FS) loadNode(name string, h *tar.Header, data io.Reader, base stamp) er
 		}
 		parent.dir.put(at.name, n)
 		if n.dir != nil {
-			n.dir = &directory{parent: parent, path: name, mount: parent.dir.mount, merged: parent.dir.merged && base.mode.IsDir()}
+			n.dir = &directory{parent: parent, path: name, mount: parent.dir.mount, merged: parent.dir.merges(name)}
 			parent.links++
 		}
 	}

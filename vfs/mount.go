@@ -80,7 +80,6 @@ func (f *FS) attach(m *mount, root fs.FileInfo) error {
 	}
 	n := &node{inode: sourceInode(m.Target, 0), links: folderLinks(root)}
 	n.adopt(root)
-	n.mode |= fs.ModeDir
 	n.dir = &directory{parent: parent, path: m.Target, mount: m, merged: true}
 	parent.dir.put(name, n)
 	f.mounts = append(f.mounts, m)

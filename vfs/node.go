@@ -78,6 +78,11 @@ func (d *directory) join(name string) string {
 	return d.path + "/" + name
 }
 
+// merges reports whether the source shows through an owned subfolder, because it has a folder there too.
+func (d *directory) merges(path string) bool {
+	return d.merged && d.mount.taken[path].base.mode.IsDir() && !d.mount.hides(path)
+}
+
 func (d *directory) put(name string, n *node) {
 	if d.entries == nil {
 		d.entries = map[string]*node{}

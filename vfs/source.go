@@ -64,7 +64,26 @@ func (m *mount) lstat(name string) (info fs.FileInfo, err error) {
 	default:
 		info, err = source.Stat(m.sourceName(name))
 	}
-	return info, sourceError(err)
+	if err != nil {
+		return nil, sourceError(err)
+	}
+	return m.withUsableMode(info), nil
+}
+
+// withUsableMode gives the owner the permissions that a source leaves out only
+// because it has no way to be written, as embed.FS, or keeps none, as some archives.
+func (m *mount) withUsableMode(info fs.FileInfo) fs.FileInfo {
+	mode := info.Mode()
+	if _, isHost := m.Source.(*HostDir); isHost {
+		return info
+	}
+	if _, isIOFS := m.Source.(afero.FromIOFS); isIOFS && !m.ReadOnly || mode.Perm() == 0 {
+		mode |= mayRead | mayWrite
+	}
+	if info.IsDir() {
+		mode |= fs.ModeDir | mayRead | maySearch
+	}
+	return fileInfo{info.Name(), Info{Mode: mode, Size: info.Size(), Modified: info.ModTime()}}
 }
 
 func (m *mount) readlink(name string) (target string, err error) {

@@ -109,13 +109,18 @@ func (s *Server) connect(ctx context.Context) (c *connection, err error) {
 		return nil, ctx.Err()
 	}
 	if c == nil {
-		c, err = s.dial(ctx)
+		// A server of an older revision may leave discovery unanswered.
+		c, err = s.dial(ctx, client.WithDiscoverTimeout(min(s.timeout/4, 2*time.Second)))
+	}
+	if err != nil && ctx.Err() == nil {
+		// Or it answers with older revisions only, and mcp-go then gives up.
+		c, err = s.dial(ctx, client.WithLegacyProtocolOnly())
 	}
 	s.connection <- c
 	return c, err
 }
 
-func (s *Server) dial(ctx context.Context) (*connection, error) {
+func (s *Server) dial(ctx context.Context, option client.ClientOption) (*connection, error) {
 	link, err := s.transport()
 	if err != nil {
 		return nil, err
@@ -123,8 +128,7 @@ func (s *Server) dial(ctx context.Context) (*connection, error) {
 	// The connection outlives ctx, unless that ends before the handshake does.
 	life, stop := context.WithCancel(context.Background())
 	defer context.AfterFunc(ctx, stop)()
-	// A server of an older revision may leave discovery unanswered.
-	c := &connection{client.NewClient(link, client.WithDiscoverTimeout(min(s.timeout/4, 2*time.Second))), stop}
+	c := &connection{client.NewClient(link, option), stop}
 	if err = c.Start(life); err == nil {
 		var request mcp.InitializeRequest
 		request.Params.ClientInfo = mcp.Implementation{Name: "leash", Version: version.String()}

@@ -67,10 +67,14 @@ func (p *Process) Context() context.Context { return p.ctx }
 // Err is nil while the process may go on. After that it is a [*Killed], or why
 // the script was stopped; return from the process's function without a message.
 func (p *Process) Err() error {
-	if p.ctx.Err() == nil {
-		return nil
+	if p.ctx.Err() != nil {
+		return context.Cause(p.ctx)
 	}
-	return context.Cause(p.ctx)
+	// The script's end reaches its processes one by one, and none may act on seeing another go first.
+	if p.system.ctx.Err() != nil {
+		return p.system.Err()
+	}
+	return nil
 }
 
 // Abort stops the whole script. A [*LimitError] gives status 137, and the engine prints it.

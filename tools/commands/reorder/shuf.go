@@ -16,7 +16,7 @@ import (
 // chooser draws uniform numbers from random bytes. It wastes none, and so takes
 // from a --random-source what GNU's shuf does.
 type chooser struct {
-	nextByte      func() byte
+	nextByte     func() byte
 	spare, limit uint64 // spare is uniform from 0 to limit
 }
 

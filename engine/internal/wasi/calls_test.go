@@ -1,0 +1,162 @@
+package wasi
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/leash/leash/engine/internal/proc"
+	"github.com/leash/leash/internal/errno"
+	"github.com/leash/leash/vfs"
+	"github.com/leash/leash/wasmbin"
+	"github.com/tetratelabs/wazero/sys"
+)
+
+type closedGate struct{ proc.Gate }
+
+func (closedGate) Exec(*proc.Process, proc.Command) int { return proc.StatusNotFound }
+
+// inProcess runs a function as the first process of a new system.
+func inProcess(stdin string, limit time.Duration, run func(p *proc.Process)) (stop error) {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	system := proc.NewSystem(ctx, proc.Config{FS: vfs.New(1 << 20), Gate: closedGate{}, MaxMemory: 64 << 20, MaxProcesses: 64})
+	stdout, stderr := proc.FromWriters(io.Discard, io.Discard)
+	system.Root("/", proc.FromReader(strings.NewReader(stdin)), stdout, stderr).Run(func(p *proc.Process) int {
+		run(p)
+		return 0
+	})
+	_, stop = system.Shutdown()
+	return stop
+}
+
+func plainGuest(p *proc.Process, memory []byte) *guest {
+	g := newGuest(&Module{host: &Host{}}, p, proc.Command{Args: []string{"x"}, Env: []string{"A=b"}})
+	// The capacity reaches past the guest's memory, so only the host's own check keeps it inside.
+	g.memory = &linearMemory{reserved: memory, size: len(memory) / 2}
+	return g
+}
+
+func TestAllOfPreview1IsThere(t *testing.T) {
+	if got := len(wasiCalls()) + len([]string{"proc_exit"}); got != 46 {
+		t.Errorf("there are %d calls", got)
+	}
+}
+
+func TestBadPointersAndDescriptors(t *testing.T) {
+	const size, wrap = 1024, 1<<32 - 1
+	for _, c := range []struct {
+		name string
+		args []uint64
+		want error
+	}{
+		{"random_get", []uint64{size - 1, 2}, errno.EFAULT},
+		{"random_get", []uint64{wrap, 2}, errno.EFAULT},
+		{"args_get", []uint64{0, size - 1}, errno.EFAULT},
+		{"fd_write", []uint64{1, size - 4, 1, 0}, errno.EFAULT},
+		{"fd_write", []uint64{1, 0, wrap, 0}, errno.EINVAL},
+		{"fd_write", []uint64{0, 8, 1, 0}, errno.EBADF},
+		{"fd_read", []uint64{wrap, 0, 0, 0}, errno.EBADF},
+		{"fd_renumber", []uint64{1, wrap}, errno.EBADF},
+		{"path_unlink_file", []uint64{1, 0, 1}, errno.ENOTDIR},
+		{"path_unlink_file", []uint64{rootFD, 0, wrap}, errno.EFAULT},
+		{"poll_oneoff", []uint64{0, 0, wrap, 0}, errno.EINVAL},
+	} {
+		stop := inProcess("", time.Minute, func(p *proc.Process) {
+			g := plainGuest(p, make([]byte, 2*size))
+			defer g.close()
+			g.put32(12, 1)
+			calls := wasiCalls()
+			if got := calls[slices.IndexFunc(calls, func(k call) bool { return k.name == c.name })].invoke(g, c.args); got != errno.WASI(c.want) {
+				t.Errorf("%s%v: got %d, want %v", c.name, c.args, got, c.want)
+			}
+		})
+		if stop != nil {
+			t.Errorf("%s%v: %v", c.name, c.args, stop)
+		}
+	}
+}
+
+// FuzzCalls makes any calls with any arguments. None may panic, write outside the guest's memory or leak from the budget.
+func FuzzCalls(f *testing.F) {
+	calls := append(wasiCalls(), extensionCalls()...)
+	for i := range calls {
+		f.Add([]byte{45, 0, 2, 66, 255, 64, byte(i), 4, 0, 1, 2, 3, 4, 5, 6, 7}, []byte("/f\x00\x00\x10\x00\x00\x00"))
+		f.Add([]byte{byte(i), 3, 250, 251, 252, 253, 254, 255, 250, 251}, []byte("a/../b"))
+	}
+	f.Fuzz(func(t *testing.T, program, content []byte) {
+		memory := make([]byte, 1024)
+		copy(memory[:512], content)
+		next := func() (b byte) {
+			if len(program) > 0 {
+				b, program = program[0], program[1:]
+			}
+			return b
+		}
+		stop := inProcess("input", 50*time.Millisecond, func(p *proc.Process) {
+			g := plainGuest(p, memory)
+			defer func() {
+				if r := recover(); r != nil {
+					if _, stopped := r.(*sys.ExitError); !stopped {
+						panic(r)
+					}
+				}
+				g.close()
+				if len(g.children) == 0 && p.Memory().Check(p.Memory().Limit()) != nil {
+					t.Error("memory is still charged")
+				}
+			}()
+			for len(program) > 0 {
+				c, args := calls[int(next())%len(calls)], make([]uint64, 9)
+				for i := range c.parameters {
+					if args[i] = uint64(next()); args[i] >= 250 {
+						args[i] = []uint64{511, 512, 1<<31 - 1, 1<<32 - 1, 1 << 63, 1<<64 - 1}[args[i]-250]
+					}
+				}
+				c.invoke(g, args)
+			}
+		})
+		if stop != nil && strings.Contains(stop.Error(), "internal error") || !bytes.Equal(memory[512:], make([]byte, 512)) {
+			t.Errorf("%v, or memory past the end was written", stop)
+		}
+	})
+}
+
+func TestPooledInstancesKeepNothing(t *testing.T) {
+	sources, err := wasmbin.Modules()
+	if err != nil {
+		t.Fatal(err)
+	}
+	host := &Host{MaxMemory: 64 << 20}
+	m := host.BuiltIn(sources[slices.IndexFunc(sources, func(s wasmbin.Module) bool { return s.Name == "core" })])
+	if err := m.Load(); err != nil {
+		t.Fatal(err)
+	}
+	first := m.pool.idle[0]
+	// One command ends by itself, and one is killed halfway.
+	for limit, args := range map[time.Duration][]string{time.Minute: {"sort"}, 20 * time.Millisecond: {"yes", "a secret"}} {
+		_ = inProcess("a secret\n", limit, func(p *proc.Process) {
+			m.Run(p, proc.Command{Args: args, Env: []string{"A=a secret"}})
+			if p.Memory().Check(p.Memory().Limit()) != nil {
+				t.Error("memory is still charged")
+			}
+		})
+		in := m.pool.take()
+		if in != first || !bytes.Equal(in.memory.bytes(), m.pool.memory) {
+			t.Fatalf("after %q the instance was not reused, or not restored", args)
+		}
+		for i, global := range in.globals {
+			if global.Get() != m.pool.globals[i] {
+				t.Errorf("after %q global %d is not restored", args, i)
+			}
+		}
+		m.pool.put(in)
+	}
+	if err := host.Close(); err != nil || first.memory.reserved != nil {
+		t.Errorf("closing gave %v, or left the memory mapped", err)
+	}
+}

@@ -1,0 +1,81 @@
+package leash
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/leash/leash/"
+
+// developerTools never become part of leash or of a program that imports it.
+var developerTools = []string{
+	"bench/", "conformance/", "cmd/audit-bot/", "internal/cases/", "internal/dist/", "internal/testbuild/", "wasmbin/internal/builder/",
+}
+
+// mayImport lists, for each way to the host, the only files that have it.
+var mayImport = map[string][]string{
+	"os": {
+		"cmd/leash/", "vfs/host", "policies/", "internal/openflag/",
+		"engine/approval.go", "engine/engine.go", "engine/hostpaths.go", "engine/programs.go", "engine/sandbox.go", "engine/state",
+		"engine/internal/wasi/cache.go", "engine/internal/wasi/platform_",
+	},
+	"os/exec":                        {"cmd/leash/mcp.go", "engine/internal/bridge/server.go"},
+	"os/signal":                      {"cmd/leash/"},
+	"os/user":                        nil,
+	"net":                            nil,
+	"net/http":                       nil,
+	"plugin":                         nil,
+	"io/ioutil":                      nil,
+	"path/filepath":                  {"cmd/leash/", "vfs/host", "policies/", "engine/engine.go", "engine/hostpaths.go", "engine/mounts.go", "engine/state", "engine/internal/wasi/cache.go"},
+	"syscall":                        {"cmd/leash/", "vfs/host_", "internal/errno/", "engine/internal/wasi/platform_"},
+	"golang.org/x/sys/unix":          {"vfs/host_", "engine/internal/wasi/platform_"},
+	"golang.org/x/sys/windows":       {"engine/internal/wasi/platform_"},
+	"github.com/gofrs/flock":         {"engine/statefile.go"},
+	"github.com/openai/openai-go/v3": nil,
+	"mvdan.cc/sh/v3/interp":          nil,
+	"mvdan.cc/sh/v3/expand":          nil,
+	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1": nil,
+}
+
+func hasPrefixAmong(name string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+func forbidden(file, imported string) bool {
+	owners, guarded := mayImport[imported]
+	own, isOwn := strings.CutPrefix(imported+"/", module)
+	return guarded && !hasPrefixAmong(file, owners...) ||
+		isOwn && hasPrefixAmong(own, developerTools...) ||
+		isOwn && strings.HasPrefix(file, "tools/") != strings.HasPrefix(own, "tools/") && own != "internal/linediff/"
+}
+
+func TestOnlyTheOwningFilesReachTheHost(t *testing.T) {
+	checked := 0
+	err := filepath.WalkDir(".", func(name string, _ fs.DirEntry, err error) error {
+		name = filepath.ToSlash(name)
+		if err != nil || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") ||
+			strings.Contains(name, "/testdata/") || name[0] == '.' || hasPrefixAmong(name, developerTools...) {
+			return err
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		for _, spec := range file.Imports {
+			if imported, _ := strconv.Unquote(spec.Path.Value); forbidden(name, imported) {
+				t.Errorf("%s imports %s", name, imported)
+			}
+		}
+		checked++
+		return nil
+	})
+	if err != nil || checked < 100 {
+		t.Errorf("%d files were checked: %v", checked, err)
+	}
+}

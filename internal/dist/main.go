@@ -1,0 +1,94 @@
+// Dist builds the release archives and their checksums into dist/. Run it from the repository's root.
+package main
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"testing/fstest"
+	"time"
+)
+
+func main() {
+	version := flag.String("version", "devel", "the release's name")
+	flag.Parse()
+	log.SetFlags(0)
+	if err := build(*version); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func goTool(goos, goarch string, args ...string) (string, error) {
+	cmd := exec.Command("go", args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), "GOOS="+goos, "GOARCH="+goarch, "CGO_ENABLED=0"), os.Stderr
+	out, err := cmd.Output()
+	return string(out), err
+}
+
+func build(version string) error {
+	if err := errors.Join(os.RemoveAll("dist"), os.Mkdir("dist", 0o755)); err != nil {
+		return err
+	}
+	var checksums []byte
+	for _, goos := range []string{"linux", "darwin", "windows"} {
+		for _, goarch := range []string{"amd64", "arm64"} {
+			files, err := gather(version, goos, goarch)
+			if err != nil {
+				return err
+			}
+			name, pack := fmt.Sprintf("leash_%s_%s_%s.tar.gz", version, goos, goarch), packTar
+			if goos == "windows" {
+				name, pack = fmt.Sprintf("leash_%s_%s_%s.zip", version, goos, goarch), packZip
+			}
+			var archive bytes.Buffer
+			if err := errors.Join(pack(&archive, files), os.WriteFile("dist/"+name, archive.Bytes(), 0o644)); err != nil {
+				return err
+			}
+			checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(archive.Bytes()), name)
+			log.Println("dist/" + name)
+		}
+	}
+	return os.WriteFile("dist/checksums.txt", checksums, 0o644)
+}
+
+// packedAt is every file's time, so that the archives are reproducible.
+var packedAt = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+
+func gather(version, goos, goarch string) (fstest.MapFS, error) {
+	program := "leash"
+	if goos == "windows" {
+		program += ".exe"
+	}
+	_, err := goTool(goos, goarch, "build", "-trimpath", "-o", "dist/"+program,
+		"-ldflags=-s -w -X github.com/leash/leash/internal/version.release="+version, "./cmd/leash")
+	if err != nil {
+		return nil, err
+	}
+	notices, err := thirdPartyNotices(goos, goarch)
+	files := fstest.MapFS{"THIRD_PARTY_NOTICES.txt": {Data: notices, Mode: 0o644, ModTime: packedAt}}
+	for name, source := range map[string]string{program: "dist/" + program, "LICENSE": "LICENSE", "README.md": "README.md"} {
+		data, failure := os.ReadFile(source)
+		files[name], err = &fstest.MapFile{Data: data, Mode: 0o644, ModTime: packedAt}, errors.Join(err, failure)
+	}
+	files[program].Mode = 0o755
+	return files, errors.Join(err, os.Remove("dist/"+program))
+}
+
+func packTar(to *bytes.Buffer, files fstest.MapFS) error {
+	compressor := gzip.NewWriter(to)
+	archive := tar.NewWriter(compressor)
+	return errors.Join(archive.AddFS(files), archive.Close(), compressor.Close())
+}
+
+func packZip(to *bytes.Buffer, files fstest.MapFS) error {
+	archive := zip.NewWriter(to)
+	return errors.Join(archive.AddFS(files), archive.Close())
+}

@@ -1,0 +1,115 @@
+package meter
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/leash/leash/wasmbin/internal/wasm"
+	"github.com/tetratelabs/wazero"
+)
+
+// moduleWith has one page of memory and exports one function, with one local and an i32 result.
+func moduleWith(code ...byte) []byte {
+	var m wasm.Module
+	m.Append(wasm.TypeSection, []byte{0x60, 0, 1, wasm.I32})
+	m.Append(wasm.FunctionSection, []byte{0})
+	m.Append(wasm.MemorySection, []byte{1, 1, 1})
+	m.Append(wasm.ExportSection, []byte{1, 'f', 0, 0})
+	m.Append(wasm.CodeSection, wasm.AppendSized(nil, append(append([]byte{1, 1, wasm.I32}, code...), wasm.End)))
+	return m.Encode()
+}
+
+var errOutOfFuel, errOutOfStack = errors.New("out of fuel"), errors.New("out of stack")
+
+// run calls f with a few refuellings of a thousand ticks and some stack.
+func run(t *testing.T, binary []byte) (result uint64, err error) {
+	ctx := t.Context()
+	runtime := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfigInterpreter())
+	defer func() { _ = runtime.Close(ctx) }()
+	refuels := 0
+	_, err = runtime.NewHostModuleBuilder(HostModule).
+		NewFunctionBuilder().WithFunc(func(context.Context) uint32 {
+		if refuels++; refuels > 5 {
+			panic(errOutOfFuel)
+		}
+		return 1000
+	}).Export(Refuel).
+		NewFunctionBuilder().WithFunc(func(_ context.Context, used uint32) uint32 {
+		if used > 10_000 {
+			panic(errOutOfStack)
+		}
+		return 10_000
+	}).Export(GrowStack).Instantiate(ctx)
+	if err != nil {
+		t.Fatal(err)
+	}
+	module, err := runtime.Instantiate(ctx, binary)
+	if err != nil {
+		return 0, err
+	}
+	results, err := module.ExportedFunction("f").Call(ctx)
+	return append(results, 0)[0], err
+}
+
+var (
+	// countTo100 leaves two nested loops by a br_table, so every label has to be renumbered.
+	countTo100 = []byte{
+		wasm.Block, wasm.Void, wasm.Loop, wasm.Void, wasm.Loop, wasm.Void,
+		wasm.LocalGet, 0, wasm.I32Const, 1, wasm.I32Add, wasm.LocalTee, 0, wasm.I32Const, 0xe3, 0, wasm.I32GtU, wasm.BrTable, 1, 1, 2,
+		wasm.End, wasm.End, wasm.End, wasm.LocalGet, 0,
+	}
+	endless   = []byte{wasm.Loop, wasm.Void, wasm.Br, 0, wasm.End, wasm.Unreachable}
+	fillPage  = []byte{wasm.I32Const, 0, wasm.I32Const, 0, wasm.I32Const, 0x80, 0x80, 4, wasm.Prefixed, 11, 0}
+	recursion = []byte{wasm.Call, 0}
+)
+
+func TestMetering(t *testing.T) {
+	for name, c := range map[string]struct {
+		code []byte
+		want uint64
+		err  error
+	}{
+		"a finite loop": {countTo100, 100, nil}, "an endless loop": {endless, 0, errOutOfFuel}, "recursion": {recursion, 0, errOutOfStack},
+		"bulk memory without a loop": {append([]byte(strings.Repeat(string(fillPage), 9)), wasm.I32Const, 0), 0, errOutOfFuel},
+	} {
+		metered, err := Rewrite(moduleWith(c.code...), false)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := run(t, metered); got != c.want || !errors.Is(err, c.err) {
+			t.Errorf("%s: got %d, %v", name, got, err)
+		}
+	}
+}
+
+func TestAModuleCannotReachTheMeter(t *testing.T) {
+	for name, code := range map[string][]byte{
+		"global": {wasm.I32Const, 9, wasm.GlobalSet, 0}, "local": {wasm.I32Const, 0, wasm.LocalSet, 1},
+		"function": {wasm.Call, 1}, "label": {wasm.Loop, wasm.Void, wasm.Br, 2, wasm.End}, "instruction": {0x12, 0},
+	} {
+		if _, err := Rewrite(moduleWith(append(code, wasm.I32Const, 0)...), false); err == nil || !strings.Contains(err.Error(), name) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+// FuzzRewrite checks that any code which the meter accepts ends, and gives what it gave unmetered.
+func FuzzRewrite(f *testing.F) {
+	for _, code := range [][]byte{countTo100, endless, fillPage, recursion, moduleWith(countTo100...)} {
+		f.Add(code)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		_, _ = Rewrite(data, false) // as a whole module, it only must not panic
+		metered, err := Rewrite(moduleWith(data...), false)
+		if err != nil {
+			return
+		}
+		if got, err := run(t, metered); err == nil {
+			if want, err := run(t, moduleWith(data...)); err == nil && got != want {
+				t.Errorf("got %d, want %d", got, want)
+			}
+		}
+	})
+}
