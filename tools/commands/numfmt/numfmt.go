@@ -128,9 +128,10 @@ func (k *converter) field(field string, n int) string {
 	if k.onInvalid != "ignore" {
 		k.Warnf("%v", err)
 	}
-	if k.onInvalid == "abort" {
+	switch k.onInvalid {
+	case "abort":
 		k.Exit(invalidNumber)
-	} else if k.onInvalid == "fail" {
+	case "fail":
 		k.Status = invalidNumber
 	}
 	return field

@@ -47,7 +47,9 @@ func shift(block []byte, first, last, delta uint64) (rest []byte) {
 }
 
 // between has 1 in each ASCII byte that overflows into its top bit with atLeast added, but not with beyond.
-func between(w, atLeast, beyond uint64) uint64 { return (w&^top + atLeast) &^ (w&^top + beyond) &^ w & top >> 7 }
+func between(w, atLeast, beyond uint64) uint64 {
+	return (w&^top + atLeast) &^ (w&^top + beyond) &^ w & top >> 7
+}
 
 func translate(block []byte, t *[256]byte) []byte {
 	rest := block
