@@ -15,6 +15,7 @@ import (
 func liveHeap() float64 {
 	var stats runtime.MemStats
 	runtime.GC()
+	runtime.GC() // pools and finalizers take a second round
 	runtime.ReadMemStats(&stats)
 	return float64(stats.HeapAlloc)
 }

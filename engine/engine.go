@@ -41,13 +41,13 @@ type Config struct {
 
 // Engine holds a policy and the compiled commands. It is safe for concurrent use.
 type Engine struct {
-	policy  *policies.Policy
-	rules   *gate.Rules
-	log     *audit.Log
-	host    *wasi.Host
-	modules map[string]*wasi.Module
-	servers []*bridge.Server
-	notices []string
+	policy   *policies.Policy
+	rules    *gate.Rules
+	log      *audit.Log
+	host     *wasi.Host
+	everyday *wasi.Module
+	servers  []*bridge.Server
+	notices  []string
 	// ownFiles are host paths that scripts must neither see nor replace.
 	ownFiles          []string
 	programs, devices afero.Fs
@@ -56,7 +56,7 @@ type Engine struct {
 // New makes an engine. It checks the policy's modules and connects to its MCP
 // servers. The built-in commands are compiled when they are first used.
 func New(config Config) (*Engine, error) {
-	e := &Engine{policy: config.Policy, log: audit.New(config.AuditLog), modules: map[string]*wasi.Module{}}
+	e := &Engine{policy: config.Policy, log: audit.New(config.AuditLog)}
 	if e.policy == nil {
 		var err error
 		if e.policy, err = policies.Parse([]byte("{extends: default, mounts: []}")); err != nil {
@@ -108,8 +108,9 @@ func (e *Engine) Commands() []string {
 // Notices lists what the policy asks for that has no effect or is not available.
 func (e *Engine) Notices() []string { return slices.Clone(e.notices) }
 
-// Preload starts compiling the everyday commands in the background, for a server to call as it starts.
-func (e *Engine) Preload() { e.modules["core"].Preload() }
+// Precompile starts compiling the everyday commands in the background, unless
+// the cache has them. A server can call it as it starts.
+func (e *Engine) Precompile() { e.everyday.Precompile() }
 
 // Close stops the MCP servers and frees the compiled commands. Close the sandboxes first.
 func (e *Engine) Close() error {

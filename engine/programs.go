@@ -91,7 +91,9 @@ func (e *Engine) addBuiltIn(programs catalogue) error {
 	builtins := shell.Builtins()
 	for _, source := range sources {
 		module := e.host.BuiltIn(source)
-		e.modules[source.Name] = module
+		if source.Name == "core" {
+			e.everyday = module
+		}
 		for _, name := range source.Commands {
 			if programs[name] != nil {
 				continue

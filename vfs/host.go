@@ -117,6 +117,9 @@ func openVerified(dir *os.Root, base string, info fs.FileInfo) (*os.File, error)
 	if opened, err := file.Stat(); err != nil || !os.SameFile(info, opened) || opened.Mode().Type() != info.Mode().Type() {
 		return nil, errors.Join(errno.EAGAIN, file.Close())
 	}
+	if info.IsDir() {
+		return forListing(file)
+	}
 	return file, nil
 }
 

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // nonBlocking keeps open from hanging on a FIFO that was swapped in for a file.
@@ -22,6 +24,16 @@ func folderLinks(info fs.FileInfo) int {
 		return max(2, int(stat.Nlink))
 	}
 	return 2
+}
+
+// forListing trades a folder for a handle that os does not know to be in a Root.
+// In one, ReadDir describes every entry, which doubles the cost of a walk.
+func forListing(folder *os.File) (*os.File, error) {
+	fd, err := unix.FcntlInt(folder.Fd(), unix.F_DUPFD_CLOEXEC, 0)
+	if err = errors.Join(err, folder.Close()); err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(fd), folder.Name()), nil
 }
 
 // chmodVerified goes through a descriptor, since chmod by name would follow a link swapped in.

@@ -41,6 +41,8 @@ func unfitName(name string) string {
 	return ""
 }
 
+func forListing(folder *os.File) (*os.File, error) { return folder, nil }
+
 func folderLinks(fs.FileInfo) int { return 2 }
 
 // chmodVerified sets the read-only attribute, which is all of a mode that Windows keeps.

@@ -23,7 +23,7 @@ func stdioCommand(o *options) *cobra.Command {
 			return o.withSandbox(usage{defaultState: true, defaultAudit: true}, func(e *engine.Engine, sandbox *engine.Sandbox) error {
 				ctx, stop := interruptible(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 				defer stop()
-				e.Preload()
+				e.Precompile()
 				return mcpserver.ServeStdio(ctx, sandbox, os.Stdin, os.Stdout)
 			})
 		}}

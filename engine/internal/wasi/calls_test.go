@@ -137,6 +137,7 @@ func TestPooledInstancesKeepNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	first := m.pool.idle[0]
+	pristine := bytes.Clone(first.memory.bytes())
 	// One command ends by itself, and one is killed halfway.
 	for limit, args := range map[time.Duration][]string{time.Minute: {"sort"}, 20 * time.Millisecond: {"yes", "a secret"}} {
 		_ = inProcess("a secret\n", limit, func(p *proc.Process) {
@@ -145,8 +146,9 @@ func TestPooledInstancesKeepNothing(t *testing.T) {
 				t.Error("memory is still charged")
 			}
 		})
-		in := m.pool.take()
-		if in != first || !bytes.Equal(in.memory.bytes(), m.pool.memory) {
+		m.pool.restored.Wait()
+		in := m.pool.idle[0]
+		if in != first || !bytes.Equal(in.memory.bytes(), pristine) {
 			t.Fatalf("after %q the instance was not reused, or not restored", args)
 		}
 		for i, global := range in.globals {
@@ -154,7 +156,6 @@ func TestPooledInstancesKeepNothing(t *testing.T) {
 				t.Errorf("after %q global %d is not restored", args, i)
 			}
 		}
-		m.pool.put(in)
 	}
 	if err := host.Close(); err != nil || first.memory.reserved != nil {
 		t.Errorf("closing gave %v, or left the memory mapped", err)

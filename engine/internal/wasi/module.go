@@ -64,8 +64,14 @@ func (h *Host) add(m *Module) *Module {
 	return m
 }
 
-// Preload starts compiling the module in the background.
-func (m *Module) Preload() {
+// Precompile starts compiling the module in the background, unless the cache has it.
+func (m *Module) Precompile() {
+	if !openCacheEntry(m.host.CacheDir, m.name, m.hash).filled {
+		m.startLoading()
+	}
+}
+
+func (m *Module) startLoading() {
 	m.start.Do(func() {
 		m.host.loading.Go(func() {
 			defer close(m.loaded)
@@ -76,7 +82,7 @@ func (m *Module) Preload() {
 
 // Load compiles the module and reports what is wrong with it.
 func (m *Module) Load() error {
-	m.Preload()
+	m.startLoading()
 	<-m.loaded
 	return m.err
 }
@@ -87,7 +93,7 @@ func (m *Module) await(p *proc.Process) error {
 		return m.err
 	default:
 	}
-	m.Preload()
+	m.startLoading()
 	if m.host.Waiting != nil {
 		defer m.host.Waiting(p)()
 	}

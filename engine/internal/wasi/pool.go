@@ -2,7 +2,6 @@ package wasi
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"sync"
 
@@ -17,11 +16,13 @@ const maxIdle = 6
 // costs far more than copying back the state that it had once it had started.
 // Every byte and global is restored, so nothing passes from one command to the next.
 type pool struct {
-	memory  []byte
-	globals []uint64
+	snapshot
 
-	mu   sync.Mutex
-	idle []*instance
+	mu        sync.Mutex
+	idle      []*instance
+	restoring int
+	restored  sync.WaitGroup
+	arrived   sync.Cond
 }
 
 // initialise starts the first instance and saves its state.
@@ -36,10 +37,7 @@ func (m *Module) initialise() error {
 		return fmt.Errorf("initialising module %s: %w", m.name, err)
 	}
 	in.findExports()
-	m.pool.memory = slices.Clone(in.memory.bytes())
-	for _, global := range in.globals {
-		m.pool.globals = append(m.pool.globals, global.Get())
-	}
+	m.pool.snapshot, m.pool.arrived.L = takeSnapshot(in), &m.pool.mu
 	m.pool.idle = append(m.pool.idle, in)
 	return nil
 }
@@ -56,18 +54,18 @@ func (in *instance) findExports() {
 }
 
 func (m *Module) runPooled(g *guest) (int, error) {
-	if err := g.reserve(int64(len(m.pool.memory))); err != nil {
+	if err := g.reserve(int64(m.pool.size)); err != nil {
 		return 0, err
 	}
 	in := m.pool.take()
 	if in == nil {
-		// Never wait for one: the commands that hold the others may be waiting for this.
+		// Never wait for one that is in use: the commands that hold the others may be waiting for this.
 		var err error
 		if in, err = m.instantiate(g, false); err != nil {
 			return 0, err
 		}
 		in.findExports()
-		in.module.Memory().Grow(uint32((len(m.pool.memory) - in.memory.size) / pageSize))
+		in.module.Memory().Grow(uint32((m.pool.size - in.memory.size) / pageSize))
 		m.pool.restore(in)
 	}
 	g.memory, in.memory.user = in.memory, g
@@ -75,7 +73,7 @@ func (m *Module) runPooled(g *guest) (int, error) {
 	in.memory.user = nil
 	g.closeFiles()
 	// Memory cannot shrink, and a deep recursion leaves a large native stack behind.
-	if in.memory.size != len(m.pool.memory) || err != nil && g.stopped == nil {
+	if in.memory.size != m.pool.size || err != nil && g.stopped == nil {
 		in.close()
 	} else {
 		m.pool.put(in)
@@ -83,16 +81,13 @@ func (m *Module) runPooled(g *guest) (int, error) {
 	return status, err
 }
 
-func (p *pool) restore(in *instance) {
-	copy(in.memory.bytes(), p.memory)
-	for i, global := range in.globals {
-		global.Set(p.globals[i])
-	}
-}
-
 func (p *pool) take() *instance {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	// Waiting for a restore is quicker than a new instance, but a loop wants a spare one to alternate with.
+	for len(p.idle) == 0 && p.restoring > 1 {
+		p.arrived.Wait()
+	}
 	if len(p.idle) == 0 {
 		return nil
 	}
@@ -101,18 +96,27 @@ func (p *pool) take() *instance {
 	return in
 }
 
+// put restores an instance in the background, so that the script need not wait for it.
 func (p *pool) put(in *instance) {
-	p.restore(in)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if len(p.idle) == maxIdle {
+	if len(p.idle)+p.restoring >= maxIdle {
 		in.close()
 		return
 	}
-	p.idle = append(p.idle, in)
+	p.restoring++
+	p.restored.Go(func() {
+		p.restore(in)
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.idle = append(p.idle, in)
+		p.restoring--
+		p.arrived.Broadcast()
+	})
 }
 
 func (p *pool) drain() {
+	p.restored.Wait()
 	for in := p.take(); in != nil; in = p.take() {
 		in.close()
 	}
