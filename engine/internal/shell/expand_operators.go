@@ -181,6 +181,7 @@ func (sh *shell) replacement(w *parse.Word) (pieces []string) {
 // write appends to b within the memory budget.
 func (sh *shell) write(b *strings.Builder, text string) {
 	sh.hold(len(text))
+	b.Grow(len(text)) // doubles, and so leaves less garbage than appending
 	b.WriteString(text)
 }
 
@@ -223,7 +224,7 @@ func (sh *shell) slice(p *parse.Param, s *subject) {
 	if p.Arg2 != nil {
 		length = sh.sliceBound(p, p.Arg2)
 	}
-	ok := true
+	var ok bool
 	switch {
 	case s.all == 0:
 		s.text, ok = substring(s.text, offset, length, sh.byteLocale())

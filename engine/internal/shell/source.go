@@ -141,6 +141,9 @@ func (sh *shell) runLine(line *parse.Line, last bool) {
 	} else if sh.catch(func() { sh.list(line.List, last) }) == exitShell {
 		panic(exitShell)
 	}
+	if sh.opts[optOneCmd] && sh.invocation != "c" && len(sh.frames) <= 1 && sh.traceLevel == 0 {
+		sh.exit(sh.status)
+	}
 }
 
 func (sh *shell) syntaxError(src *source, err *parse.Error) {
