@@ -21,7 +21,7 @@ func (s scope) withPatterns(patterns []*syntax.Pattern) (scope, *binder) {
 	b := &binder{make([]alternativePattern, len(patterns))}
 	inner := make([]scope, len(patterns))
 	for i, p := range patterns {
-		inner[i] = s.destructure(p, &b.alternatives[i].steps)
+		inner[i] = s.destructure(p, s, &b.alternatives[i].steps)
 	}
 	if len(patterns) == 1 {
 		return inner[0], b
@@ -29,6 +29,9 @@ func (s scope) withPatterns(patterns []*syntax.Pattern) (scope, *binder) {
 	all := s
 	for _, one := range inner {
 		for n := one.names; n != s.names; n = n.outer {
+			if n.text == "$" {
+				continue
+			}
 			all = all.declare(n.text, nil)
 			for i := range inner {
 				variable := constant(value.Null{})
@@ -43,12 +46,18 @@ func (s scope) withPatterns(patterns []*syntax.Pattern) (scope, *binder) {
 }
 
 // destructure declares a frame for the value that p matches, and adds the steps for its parts.
-func (s scope) destructure(p *syntax.Pattern, steps *[]*code) scope {
-	s = s.declare("$"+p.Name, nil)
+// Keys see only the names from outside, and the first part to bind a name keeps it.
+func (s scope) destructure(p *syntax.Pattern, outside scope, steps *[]*code) scope {
+	text := "$" + p.Name
+	if earlier := s.lookup(text); earlier != nil && earlier.frames > outside.frames {
+		text = "$"
+	}
+	s = s.declare(text, nil)
 	whole := s.frames
 	for _, part := range p.Parts {
-		*steps = append(*steps, pipe(load(s.frames-whole), index(identity(), s.compile(part.Key), false)))
-		s = s.destructure(part, steps)
+		key := hop(outside.compile(part.Key), s.frames-outside.frames)
+		*steps = append(*steps, pipe(load(s.frames-whole), index(identity(), key, false)))
+		s = s.destructure(part, outside, steps)
 	}
 	return s
 }

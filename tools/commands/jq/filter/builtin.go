@@ -144,6 +144,7 @@ func coreBuiltins() map[string]builtin {
 		"select/1":   ofFilter(func(test *code) *code { return conditional(test, identity(), constant(nil)) }),
 		"first/1":    ofFilter(firstOf),
 		"last/1":     ofFilter(lastOf),
+		"walk/1":     ofFilter(walk),
 		"path/1":     ofFilter(pathOf),
 		"getpath/1":  ofFilter(getPath),
 		"delpaths/1": ofArgument(value.DeletePaths),

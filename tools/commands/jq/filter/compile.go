@@ -113,7 +113,7 @@ func operation(n *syntax.Node, args []*code) *code {
 	case syntax.Array:
 		return array(args[0])
 	case syntax.Object:
-		return object(args)
+		return object(n.Args, args)
 	case syntax.Format:
 		return unary(formatter(n.Name))
 	case syntax.Try:
@@ -166,8 +166,8 @@ func array(contents *code) *code {
 	}}
 }
 
-func object(keysAndValues []*code) *code {
-	c := combine(keysAndValues, func(_ value.Value, picked []value.Value) (value.Value, error) {
+func object(nodes []*syntax.Node, keysAndValues []*code) *code {
+	c := combine(keysAndValues, func(in value.Value, picked []value.Value) (_ value.Value, err error) {
 		members := make([]value.Member, len(picked)/2)
 		for i := range members {
 			key, ok := picked[2*i].(value.String)
@@ -175,6 +175,11 @@ func object(keysAndValues []*code) *code {
 				return nil, badKey(picked[2*i])
 			}
 			members[i] = value.Member{Key: string(key), Value: picked[2*i+1]}
+			if nodes[2*i+1].Kind == syntax.SameKey {
+				if members[i].Value, err = value.Index(in, picked[2*i]); err != nil {
+					return nil, err
+				}
+			}
 		}
 		return value.Collect(members), nil
 	})

@@ -60,7 +60,14 @@ func conditional(test, then, otherwise *code) *code {
 	}
 	c := &code{closed: allClosed(then, otherwise)}
 	c.each = func(e *frame, in value.Value, at *place, out sink) error {
-		return test.values(e, in, func(v value.Value) error { return branch(v).run(e, in, at, out) })
+		if test.one == nil {
+			return test.each(e, in, nil, func(v value.Value, _ *place) error { return branch(v).run(e, in, at, out) })
+		}
+		v, err := test.one(e, in)
+		if v == nil || err != nil {
+			return err
+		}
+		return branch(v).run(e, in, at, out)
 	}
 	if !allSingle(test, then, otherwise) {
 		return c
@@ -183,6 +190,14 @@ func lastOf(source *code) *code {
 // count yields from, and each further step, until it reaches to.
 func count(from, to, step value.Value, out func(value.Value) error) (err error) {
 	direction := value.Compare(step, value.Number(0))
+	if end, ok := value.Float(to); ok && direction > 0 && from.Kind() == value.NumberKind && step.Kind() == value.NumberKind {
+		by, _ := value.Float(step)
+		for x, _ := value.Float(from); err == nil && x < end; from = value.Number(x) {
+			err = out(from)
+			x += by
+		}
+		return err
+	}
 	for v := from; err == nil && value.Compare(v, to)*direction < 0; {
 		if err = out(v); err == nil {
 			v, err = value.Add(v, step)

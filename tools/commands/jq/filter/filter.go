@@ -64,10 +64,7 @@ func Compile(text string, host Host) (f *Filter, err error) {
 		return nil, err
 	}
 	s, body := s.withDefinitions(program.Body)
-	switch {
-	case program.Body == nil:
-		return &Filter{identity()}, nil
-	case body == nil:
+	if body == nil {
 		return nil, errors.New(`Top-level program not given (try ".")`) //nolint:staticcheck // jq's message
 	}
 	return &Filter{s.compile(body)}, nil

@@ -10,8 +10,8 @@ import (
 
 // Past these limits, a recursion counts as endless.
 const (
-	maxCallDepth = 50_000
-	maxTailCalls = 5_000_000
+	maxCallDepth = 25_000
+	maxTailCalls = 2_000_000
 )
 
 // function is a definition, or an argument of a builtin that is compiled into its caller.
@@ -66,13 +66,14 @@ func (s scope) call(n *syntax.Node, tail bool) *code {
 		return hop(f.body, hops)
 	}
 	site := &callSite{machine: s.machine, function: f, args: args, hops: hops}
-	once := true
-	for i, param := range f.params {
-		once = once && (param[0] != '$' || args[i].one != nil)
+	for i, arg := range args {
+		if site.isValue(i) && arg.one == nil {
+			return &code{each: site.each}
+		}
 	}
-	site.isTail = tail && once && f.body == nil
-	c := &code{each: site.each}
-	if once && f.inline {
+	site.isTail = tail && f.body == nil
+	c := &code{each: site.once}
+	if f.inline {
 		c.one = site.one
 	}
 	return c
@@ -122,38 +123,68 @@ type callSite struct {
 	isTail   bool
 }
 
-func (c *callSite) one(e *frame, in value.Value) (v value.Value, err error) {
-	err = c.bindArguments(0, e, e.outer(c.hops), in, func(callee *frame) (err error) {
-		v, err = c.function.body.one(callee, in)
+func (c *callSite) one(e *frame, in value.Value) (value.Value, error) {
+	callee, err := c.frames(e, in)
+	if callee == unbound {
+		return nil, err
+	}
+	return c.function.body.one(callee, in)
+}
+
+// once runs a call whose value arguments each have at most one output.
+func (c *callSite) once(e *frame, in value.Value, at *place, out sink) error {
+	callee, err := c.frames(e, in)
+	if callee == unbound {
 		return err
-	})
-	return v, err
+	}
+	a := activation{c.function.body, callee, in, at}
+	if c.isTail {
+		c.tailCall = a
+		return errTailCall
+	}
+	return c.activate(a, out)
 }
 
+// unbound stands for the frames of a call that does not happen, since nil is a valid chain.
+var unbound = new(frame)
+
+func (c *callSite) frames(caller *frame, in value.Value) (*frame, error) {
+	callee := caller.outer(c.hops)
+	for i, arg := range c.args {
+		if !c.isValue(i) {
+			callee = filterFrame(arg, caller, callee)
+			continue
+		}
+		v, err := arg.one(caller, in)
+		if v == nil || err != nil {
+			return unbound, err
+		}
+		callee = &frame{up: callee, value: v}
+	}
+	return callee, nil
+}
+
+func (c *callSite) isValue(i int) bool { return c.function.params[i][0] == '$' }
+
+func filterFrame(arg *code, caller, up *frame) *frame {
+	if arg.argument > 0 { // so that passing a filter on builds no chain
+		original := caller.outer(arg.argument - 1)
+		return &frame{up: up, filter: original.filter, closure: original.closure}
+	}
+	return &frame{up: up, filter: arg, closure: caller}
+}
+
+// each runs the call for every combination of its value arguments.
 func (c *callSite) each(e *frame, in value.Value, at *place, out sink) error {
-	return c.bindArguments(0, e, e.outer(c.hops), in, func(callee *frame) error {
-		a := activation{c.function.body, callee, in, at}
-		if c.isTail {
-			c.tailCall = a
-			return errTailCall
+	var bind func(i int, callee *frame) error
+	bind = func(i int, callee *frame) error {
+		switch {
+		case i == len(c.args):
+			return c.activate(activation{c.function.body, callee, in, at}, out)
+		case !c.isValue(i):
+			return bind(i+1, filterFrame(c.args[i], e, callee))
 		}
-		return c.activate(a, out)
-	})
-}
-
-// bindArguments adds frames for the arguments from the i'th on, and calls enter with each outcome.
-func (c *callSite) bindArguments(i int, caller, callee *frame, in value.Value, enter func(*frame) error) error {
-	for ; i < len(c.args) && c.function.params[i][0] != '$'; i++ {
-		callee = &frame{up: callee, filter: c.args[i], closure: caller}
-		if n := c.args[i].argument; n > 0 { // so that passing it on builds no chain
-			original := caller.outer(n - 1)
-			callee.filter, callee.closure = original.filter, original.closure
-		}
+		return c.args[i].values(e, in, func(v value.Value) error { return bind(i+1, &frame{up: callee, value: v}) })
 	}
-	if i == len(c.args) {
-		return enter(callee)
-	}
-	return c.args[i].values(caller, in, func(v value.Value) error {
-		return c.bindArguments(i+1, caller, &frame{up: callee, value: v}, in, enter)
-	})
+	return bind(0, e.outer(c.hops))
 }

@@ -64,7 +64,7 @@ func (l *loop) step(e *frame, state *value.Value, ed value.Editor, use func(*fra
 func (l *loop) reduce(e *frame, in, state value.Value) (value.Value, error) {
 	ed := value.NewEditor()
 	step := func(e *frame) error { return l.step(e, &state, ed, func(*frame) error { return nil }) }
-	err := l.source.values(e, in, func(item value.Value) error { return l.binder.each(e, item, step) })
+	err := l.source.run(e, in, nil, func(item value.Value, _ *place) error { return l.binder.each(e, item, step) })
 	return state, err
 }
 

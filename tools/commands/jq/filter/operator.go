@@ -40,9 +40,17 @@ var operators = map[string]binaryFunc{
 // binary evaluates right first, so that left varies faster.
 func binary(left, right *code, compute binaryFunc) *code {
 	if !allSingle(left, right) {
-		return combine([]*code{right, left}, func(_ value.Value, picked []value.Value) (value.Value, error) {
-			return compute(picked[1], picked[0])
-		})
+		return &code{each: func(e *frame, in value.Value, at *place, out sink) error {
+			return right.run(e, in, nil, func(b value.Value, _ *place) error {
+				return left.run(e, in, nil, func(a value.Value, _ *place) error {
+					v, err := compute(a, b)
+					if v == nil || err != nil {
+						return err
+					}
+					return out(v, at)
+				})
+			})
+		}}
 	}
 	return &code{closed: allClosed(left, right), one: func(e *frame, in value.Value) (a value.Value, err error) {
 		b := right.constant

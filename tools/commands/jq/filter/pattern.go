@@ -1,7 +1,9 @@
 package filter
 
 import (
+	"cmp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/leash/leash/tools/commands/jq/value"
@@ -35,14 +37,17 @@ func (m *machine) pattern(key patternKey) (*pattern, error) {
 func compilePattern(text, flags string) (*pattern, error) {
 	has := func(letters string) bool { return strings.ContainsAny(flags, letters) }
 	switch {
-	case strings.Trim(flags, "gixnspl") != "":
+	case strings.Trim(flags, "gixnmspl") != "":
 		return nil, value.Errorf("%s is not a valid modifier string", flags)
 	case has("l"):
 		return nil, value.Errorf("the regex flag l (longest match) is not supported")
 	case has("x"):
 		text = "(?x)" + text
 	}
-	re, err := regex.Compile(text, regex.Options{Syntax: regex.Perl, UnicodeWords: true, IgnoreCase: has("i"), DotAll: has("p")})
+	re, err := regex.Compile(text, regex.Options{
+		Syntax: regex.Perl, UnicodeWords: true, IgnoreCase: has("i"), DotAll: has("mp"),
+		Properties: map[string]*unicode.RangeTable{"Digit": unicode.Nd, "Space": unicode.White_Space, "Punct": unicode.P},
+	})
 	if err != nil {
 		return nil, regexFailure(err)
 	}
@@ -55,7 +60,19 @@ func compilePattern(text, flags string) (*pattern, error) {
 	return p, nil
 }
 
-func regexFailure(err error) error { return value.Errorf("Regex failure: %v", err) }
+// onigurumaWording has jq's words for the common faults in a pattern.
+var onigurumaWording = map[string]string{
+	"missing closing parenthesis":                  "end pattern with unmatched parenthesis",
+	"unmatched closing parenthesis":                "unmatched close parenthesis",
+	"missing terminating ] for character class":    "premature end of char-class",
+	"quantifier does not follow a repeatable item": "target of repeat operator is not specified",
+	"range out of order in character class":        "empty range in char class",
+	`\ at end of pattern`:                          "end pattern at escape",
+}
+
+func regexFailure(err error) error {
+	return value.Errorf("Regex failure: %s", cmp.Or(onigurumaWording[err.Error()], err.Error()))
+}
 
 // search steps through the matches in a text.
 type search struct {
@@ -107,6 +124,11 @@ func (s *search) next() bool {
 		}
 		s.bounds, s.from = append(s.bounds[:0], bounds...), bounds[1]
 		if bounds[0] == bounds[1] {
+			for i, offset := range s.bounds {
+				if offset >= 0 { // in jq, the groups of an empty match are empty too
+					s.bounds[i] = s.from
+				}
+			}
 			_, size := utf8.DecodeRuneInString(s.text[s.from:])
 			if s.from += max(size, 1); s.nonEmpty {
 				continue

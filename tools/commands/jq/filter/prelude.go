@@ -48,7 +48,6 @@ def while(going; next): def turn: select(going) | ., (next | turn); turn;
 def repeat(f): range(0; infinite) as $_ | f;
 def recurse(next): def visit: ., (next | visit); visit;
 def recurse(next; keep): recurse(next | select(keep));
-def walk(f): def visit: (if . < [] then . elif . < {} then map(visit) else map_values(visit) end) | f; visit;
 def paths: path(.[]? | ..);
 def paths(test): path(.[]? | .. | select(test));
 def del(targets): delpaths([path(targets)]);

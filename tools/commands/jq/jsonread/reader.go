@@ -34,6 +34,7 @@ type Reader struct {
 	line      int
 	lineStart int  // the offset in block at which the line starts; negative in an earlier block
 	atEOF     bool // more has run dry
+	started   bool
 	failed    bool
 	waiting   bool // for the first RS
 }
@@ -113,18 +114,30 @@ func (r *Reader) fail(problem string) error {
 // refill moves on to the next block, and reports whether there is one.
 func (r *Reader) refill() bool {
 	for !r.atEOF {
-		first := r.block == "" && r.lineStart == 0
 		r.lineStart -= len(r.block)
 		r.block, r.pos = r.more(), 0
 		r.atEOF = r.block == ""
-		if first {
-			r.block = strings.TrimPrefix(r.block, "\uFEFF")
+		if !r.started {
+			r.started = true
+			r.skipByteOrderMark()
 		}
 		if r.block != "" {
 			return true
 		}
 	}
 	return false
+}
+
+func (r *Reader) skipByteOrderMark() {
+	const mark = "\uFEFF"
+	for r.block != "" && len(r.block) < len(mark) && strings.HasPrefix(mark, r.block) {
+		next := r.more()
+		if next == "" {
+			break
+		}
+		r.block += next
+	}
+	r.block = strings.TrimPrefix(r.block, mark)
 }
 
 const recordSeparator = 0x1E

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/leash/leash/tools/commands/jq/value"
@@ -303,6 +304,7 @@ func (p *parser) pattern() *Pattern {
 			pattern.Parts = append(pattern.Parts, part)
 		}
 		p.expect("]")
+		slices.Reverse(pattern.Parts) // jq takes the last first, as its errors show
 	case p.accept("{"):
 		for more := true; more; more = p.accept(",") {
 			pattern.Parts = append(pattern.Parts, p.memberPattern()...)

@@ -219,7 +219,7 @@ func (p *parser) member() (key, v *Node) {
 	case first.text == "(":
 		p.unexpected("':'")
 	}
-	return key, node(Index, node(Identity), key)
+	return key, node(SameKey)
 }
 
 func (p *parser) memberValue() *Node {

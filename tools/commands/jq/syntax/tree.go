@@ -31,6 +31,7 @@ const (
 	Assign        // left Name right
 	Array         // contents
 	Object        // keys and values, alternating
+	SameKey       // the value that {"key"} leaves out
 	Format        // @Name
 	If            // condition, then, else
 	Try           // body, handler

@@ -7,6 +7,11 @@ import (
 )
 
 func floats(a, b Value) (x, y float64, ok bool) {
+	if x, ok := a.(Number); ok { // spares the commonest case two calls
+		if y, ok := b.(Number); ok {
+			return float64(x), float64(y), true
+		}
+	}
 	x, first := Float(a)
 	y, second := Float(b)
 	return x, y, first && second

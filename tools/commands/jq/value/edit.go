@@ -143,7 +143,8 @@ func (e Editor) setItem(a *Array, index float64, item Value) (Value, error) {
 	case i > math.MaxInt32>>2:
 		return nil, Errorf("Array index too large")
 	}
-	a = e.ownArray(a, max(0, i+1-len(a.Items)))
+	const largestStep = 1 << 26 // asking for more than wasm can address would panic
+	a = e.ownArray(a, max(0, min(i+1-len(a.Items), largestStep)))
 	for len(a.Items) <= i {
 		a.Items = append(a.Items, Null{})
 	}

@@ -165,7 +165,7 @@ type TooDeep struct{}
 
 // Deeper returns the next level of a recursion, and panics with [TooDeep] at its limit.
 func Deeper(depth int) int {
-	if depth > 100_000 {
+	if depth > 5*MaxDepth {
 		panic(TooDeep{})
 	}
 	return depth + 1
