@@ -8,13 +8,20 @@ import (
 )
 
 // sortedOrder returns the positions of keys in ascending order. Equal keys keep theirs.
-func sortedOrder(keys []value.Value) []int {
-	order := make([]int, len(keys))
+func sortedOrder(keys []value.Value) (order []int, err error) {
+	order = make([]int, len(keys))
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortFunc(order, func(i, j int) int { return cmp.Or(value.Compare(keys[i], keys[j]), i-j) })
-	return order
+	slices.SortFunc(order, func(i, j int) int {
+		if err != nil {
+			return 0
+		}
+		var sign int
+		sign, err = value.Order(keys[i], keys[j])
+		return cmp.Or(sign, i-j)
+	})
+	return order, err
 }
 
 func bothArrays(in, by value.Value) (items, keys []value.Value, ok bool) {
@@ -29,10 +36,11 @@ func sortBy(in, by value.Value) (value.Value, error) {
 		return nil, value.PairError(in, by, notBothArrays)
 	}
 	sorted := make([]value.Value, len(items))
-	for to, from := range sortedOrder(keys) {
+	order, err := sortedOrder(keys)
+	for to, from := range order {
 		sorted[to] = items[from]
 	}
-	return value.NewArray(sorted...), nil
+	return value.NewArray(sorted...), err
 }
 
 func groupBy(in, by value.Value) (value.Value, error) {
@@ -40,10 +48,14 @@ func groupBy(in, by value.Value) (value.Value, error) {
 	if !ok {
 		return nil, value.PairError(in, by, notBothArrays)
 	}
+	order, err := sortedOrder(keys)
+	if err != nil {
+		return nil, err
+	}
 	groups := value.NewArray()
 	var group *value.Array
 	var key value.Value
-	for _, i := range sortedOrder(keys) {
+	for _, i := range order {
 		if group == nil || !value.Equal(key, keys[i]) {
 			group, key = value.NewArray(), keys[i]
 			groups.Items = append(groups.Items, group)

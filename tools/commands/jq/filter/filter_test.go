@@ -85,7 +85,7 @@ func TestReduceDoesNotCopyItsState(t *testing.T) {
 func TestEndlessRecursionStops(t *testing.T) {
 	for _, program := range []string{
 		`def f: f; f`, `def f: 1 + f; f`, `def f: [f]; f`, `def f(g): g | f(g); f(.)`,
-		`reduce range(60000) as $_ ([]; [.]) | [..]`, `reduce range(60000) as $_ ([]; [.]) | . < [.]`,
+		`reduce range(60000) as $_ ([]; [.]) | [..]`, `reduce range(60000) as $_ ([]; [.]) | [., [.]] | min`,
 	} {
 		t.Run(program, func(t *testing.T) {
 			defer func() {

@@ -1,6 +1,10 @@
 package filter
 
-import "github.com/leash/leash/tools/commands/jq/value"
+import (
+	"math"
+
+	"github.com/leash/leash/tools/commands/jq/value"
+)
 
 type binaryFunc func(a, b value.Value) (value.Value, error)
 
@@ -29,12 +33,24 @@ func operator(symbol string, left, right *code) *code {
 
 var operators = map[string]binaryFunc{
 	"+": value.Add, "-": value.Subtract, "*": value.Multiply, "/": value.Divide, "%": value.Modulo,
-	"==": func(a, b value.Value) (value.Value, error) { return value.Bool(value.Equal(a, b)), nil },
-	"!=": func(a, b value.Value) (value.Value, error) { return value.Bool(!value.Equal(a, b)), nil },
-	"<":  func(a, b value.Value) (value.Value, error) { return value.Bool(value.Compare(a, b) < 0), nil },
-	"<=": func(a, b value.Value) (value.Value, error) { return value.Bool(value.Compare(a, b) <= 0), nil },
-	">":  func(a, b value.Value) (value.Value, error) { return value.Bool(value.Compare(a, b) > 0), nil },
-	">=": func(a, b value.Value) (value.Value, error) { return value.Bool(value.Compare(a, b) >= 0), nil },
+	"==": equality(true), "!=": equality(false),
+	"<": comparison(math.MinInt, -1), "<=": comparison(math.MinInt, 0),
+	">": comparison(1, math.MaxInt), ">=": comparison(0, math.MaxInt),
+}
+
+func equality(wanted bool) binaryFunc {
+	return func(a, b value.Value) (value.Value, error) {
+		same, err := value.Same(a, b)
+		return value.Bool(same == wanted), err
+	}
+}
+
+// comparison is true if the operands' order is in a range.
+func comparison(least, most int) binaryFunc {
+	return func(a, b value.Value) (value.Value, error) {
+		order, err := value.Order(a, b)
+		return value.Bool(order >= least && order <= most), err
+	}
 }
 
 // binary evaluates right first, so that left varies faster.

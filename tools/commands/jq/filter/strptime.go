@@ -12,8 +12,9 @@ type timeParser struct {
 	time brokenTime
 	seen [len(brokenTime{})]bool
 
-	century          int
-	twelveHour, isPM bool
+	century            int
+	week, firstWeekday int // week is -1 unless %U or %W gave it
+	twelveHour, isPM   bool
 }
 
 func isSpace(c byte) bool { return c == ' ' || c >= '\t' && c <= '\r' }
@@ -80,6 +81,10 @@ func (p *timeParser) conversion(letter byte) (ok bool) {
 		return p.isPM || p.word("AM")
 	case 'C':
 		p.century, ok = p.number(0, 99)
+		return ok
+	case 'U', 'W':
+		p.firstWeekday = strings.IndexByte("UW", letter)
+		p.week, ok = p.number(0, 53)
 		return ok
 	case 'G':
 		_, ok = p.number(0, 9999)
@@ -170,6 +175,11 @@ func (p *timeParser) finish() brokenTime {
 	}
 	if !p.seen[year] && !p.seen[month] && !p.seen[day] && p.century < 0 {
 		return t
+	}
+	if p.week >= 0 && p.seen[weekday] && !p.seen[yearDay] {
+		newYear := int(brokenTime{year: t[year], day: 1}.in(time.UTC).Weekday())
+		t[yearDay] = (7+p.firstWeekday-newYear)%7 + (p.week-1)*7 + (7+t[weekday]-p.firstWeekday)%7
+		p.seen[yearDay] = true
 	}
 	if p.seen[yearDay] && !p.seen[day] {
 		date := brokenDown(brokenTime{year: t[year], day: t[yearDay] + 1}.in(time.UTC))

@@ -2,28 +2,57 @@ package value
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 )
 
-// Compare orders any two values. NaN is below every number, itself included.
-func Compare(a, b Value) int { return compare(a, b, 0) }
+// tooDeep is the order of values that nest too deep to have one.
+const tooDeep = math.MaxInt
 
-// Equal is the == operator.
-func Equal(a, b Value) bool {
+// Order orders any two values. NaN is below every number, itself included.
+func Order(a, b Value) (int, error) {
+	order := compare(a, b, 0)
+	if order == tooDeep {
+		return 0, Errorf("Comparison too deep")
+	}
+	return order, nil
+}
+
+// Same is the == operator.
+func Same(a, b Value) (bool, error) {
 	switch a := a.(type) {
 	case String:
 		b, ok := b.(String)
-		return ok && a == b
+		return ok && a == b, nil
 	case *Array, *Object:
 		if a == b {
-			return true
+			return true, nil
 		}
 	}
-	return compare(a, b, 0) == 0
+	order := compare(a, b, 0)
+	if order == tooDeep {
+		return false, Errorf("Equality check too deep")
+	}
+	return order == 0, nil
 }
 
+// Compare is [Order] for a caller that cannot fail. It panics with [TooDeep] instead.
+func Compare(a, b Value) int {
+	order := compare(a, b, 0)
+	if order == tooDeep {
+		panic(TooDeep{})
+	}
+	return order
+}
+
+// Equal reports whether [Compare] finds no difference.
+func Equal(a, b Value) bool { return Compare(a, b) == 0 }
+
 func compare(a, b Value, depth int) int {
+	if depth > MaxDepth {
+		return tooDeep
+	}
 	switch a := a.(type) {
 	case Number, *Literal:
 		if y, ok := Float(b); ok {
@@ -42,11 +71,11 @@ func compare(a, b Value, depth int) int {
 		}
 	case *Array:
 		if b, ok := b.(*Array); ok {
-			return compareItems(a.Items, b.Items, Deeper(depth))
+			return compareItems(a.Items, b.Items, depth+1)
 		}
 	case *Object:
 		if b, ok := b.(*Object); ok {
-			return compareMembers(a.Sorted(), b.Sorted(), Deeper(depth))
+			return compareMembers(a.Sorted(), b.Sorted(), depth+1)
 		}
 	}
 	return int(a.Kind()) - int(b.Kind())
