@@ -80,7 +80,7 @@ func (c *call) approveCommand(p *proc.Process, args []string, key string) (refus
 		shown = "> " + printable.Command(args[1:])
 	}
 	request := ApprovalRequest{
-		Text:    fmt.Sprintf("Run this command in the sandbox, in %s?\n\n    %s", printable.Path(p.Dir), shown),
+		Text:    fmt.Sprintf("Run this command in the sandbox, in %s?\n\n    %s", printable.Path(p.Dir()), shown),
 		Command: args,
 	}
 	hint := "a person can approve it on a terminal, or in an MCP host that supports elicitation"

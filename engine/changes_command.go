@@ -31,7 +31,7 @@ func runChanges(p *proc.Process, cmd proc.Command) int {
 	} else if i := slices.IndexFunc(paths, func(arg string) bool { return strings.HasPrefix(arg, "-") }); i >= 0 {
 		action = paths[i]
 	}
-	which := selection(p.Dir, paths)
+	which := selection(p.Dir(), paths)
 	var changes []vfs.Change
 	var err error
 	switch action {

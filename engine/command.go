@@ -79,7 +79,7 @@ func (c Command) program(rules policies.Custom) *gate.Program {
 // run calls the function in a goroutine, so that one which ignores its context cannot hold up a timeout.
 func (c Command) run(p *proc.Process, cmd proc.Command) int {
 	call := &Invocation{
-		Args: cmd.Args[1:], Env: cmd.Env, Dir: p.Dir, FS: p.FS(),
+		Args: cmd.Args[1:], Env: cmd.Env, Dir: p.Dir(), FS: p.FS(),
 		Stdin: p.Stream(0), Stdout: p.Stream(1), Stderr: p.Stream(2),
 	}
 	finished := make(chan error, 1)

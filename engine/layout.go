@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"testing/fstest"
 
 	"github.com/leash/leash/engine/internal/gate"
 	"github.com/leash/leash/vfs"
+	"github.com/spf13/afero"
 )
 
 const (
@@ -17,6 +19,8 @@ const (
 	defaultDir = "/work"
 	deviceDir  = "/dev"
 )
+
+var emptyFolder = afero.FromIOFS{FS: fstest.MapFS{}}
 
 func (e *Engine) workDir() string { return path.Clean(cmp.Or(e.policy.Sandbox.Workdir, defaultDir)) }
 
@@ -33,6 +37,7 @@ func (e *Engine) volatile() []string {
 func (s *Sandbox) layOut() error {
 	e := s.engine
 	err := s.fs.Mount(vfs.Mount{Target: deviceDir, Source: e.devices, ReadOnly: true})
+	err = errors.Join(err, s.fs.Mount(vfs.Mount{Target: "/usr", Source: emptyFolder, ReadOnly: true}))
 	for _, dir := range gate.ProgramFolders {
 		err = errors.Join(err, s.fs.Mount(vfs.Mount{Target: dir, Source: e.programs, ReadOnly: true}))
 	}
@@ -41,7 +46,7 @@ func (s *Sandbox) layOut() error {
 		return err
 	}
 	for _, dir := range append(e.volatile(), homeDir, e.workDir()) {
-		if s.mountHolding(dir) != nil {
+		if s.mountHolding(dir) != nil || within(dir, deviceDir) {
 			continue
 		}
 		if err := s.fs.MkdirAll(dir, 0o755); err != nil {
@@ -52,8 +57,8 @@ func (s *Sandbox) layOut() error {
 		return fmt.Errorf("sandbox.workdir: %s is not a folder", e.workDir())
 	}
 	for _, link := range e.policy.Sandbox.Symlinks {
-		// LeaSH's policies link /bin into /usr, and here it exists already.
-		if _, err := s.fs.Info(link.Target, false); err == nil {
+		// LeaSH's policies rebuild the system's links, such as /bin, which are not needed here.
+		if _, err := s.fs.Info(link.Target, false); err == nil || within(link.Target, "/usr") {
 			continue
 		}
 		if err := errors.Join(s.fs.MkdirAll(path.Dir(link.Target), 0o755), s.fs.Symlink(link.Source, link.Target)); err != nil {

@@ -26,6 +26,12 @@ func TestWhatLastsBetweenCalls(t *testing.T) {
 	expect(t, s, "false; echo $PWD $v $unset $(f) $(cat file) $(jobs)", 0, "/tmp 1 f x\n")
 }
 
+func TestARemovedDirectoryIsNotReplacedByAnother(t *testing.T) {
+	s := sandboxUnder(t, open)
+	expect(t, s, "mkdir /tmp/d; cd /tmp/d; rmdir /tmp/d", 0, "")
+	expect(t, s, "echo x > f", 1, "", "No such file")
+}
+
 func TestOverlappingCallsTakeTurns(t *testing.T) {
 	s := sandboxUnder(t, open)
 	var calls sync.WaitGroup

@@ -160,7 +160,7 @@ func (p *Plan) settle() {
 	var finished []*difference
 	for _, d := range p.steps {
 		n, version := f.lastTouched(d.path, d.mount.taken[d.path])
-		if version == d.version && (n == nil || n.opens == 0) {
+		if version == d.version && (n == nil || n.dir != nil || n.opens == 0) {
 			finished = append(finished, d)
 		} else if now, err := (sourceView{d.mount, map[string]bool{}}).stamp(d.path); err == nil {
 			f.version++

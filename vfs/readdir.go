@@ -19,6 +19,16 @@ func (h *File) Entries() (entries []Entry, err error) {
 	return entries, err
 }
 
+// FolderPath returns where the open folder is now, or "" if it has been removed or is no folder.
+func (h *File) FolderPath() string {
+	h.fs.mu.Lock()
+	defer h.fs.mu.Unlock()
+	if n := h.at.node; n.dir != nil && n.links > 0 {
+		return n.dir.path
+	}
+	return ""
+}
+
 // Readdirnames returns the next count names, or all that remain if count is not positive.
 func (h *File) Readdirnames(count int) ([]string, error) {
 	h.mu.Lock()

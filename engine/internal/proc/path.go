@@ -26,7 +26,7 @@ func (p *Process) Abs(name string) string {
 	if name == "" || name[0] == '/' {
 		return name
 	}
-	return p.Dir + "/" + name
+	return p.Dir() + "/" + name
 }
 
 // Open opens a file, a directory or a device. The umask applies to perm.
@@ -101,18 +101,6 @@ func (p *Process) ReadDir(name string) ([]vfs.Entry, error) { return p.FS().Entr
 
 // Realpath resolves every symbolic link in the name of an existing file.
 func (p *Process) Realpath(name string) (string, error) { return p.FS().Realpath(p.Abs(name)) }
-
-// Chdir changes the working directory.
-func (p *Process) Chdir(name string) error {
-	if name == "" {
-		return errno.ENOENT
-	}
-	dir, err := p.Realpath(name + "/.")
-	if err == nil {
-		p.Dir = dir
-	}
-	return err
-}
 
 // ReadFile returns a file's content, or a [*LimitError] if it would not fit the memory budget.
 func (p *Process) ReadFile(name string) (string, error) {

@@ -16,7 +16,6 @@ import (
 // Process is a shell, a subshell or a command.
 type Process struct {
 	PID   int
-	Dir   string // absolute and free of symbolic links; change it with Chdir
 	Umask fs.FileMode
 	// Nesting is inherited, for the shell to count its depth across bash -c and xargs.
 	Nesting int
@@ -24,6 +23,7 @@ type Process struct {
 	NotStarted bool
 
 	system *System
+	dir    workDir
 	// ancestors holds ids rather than pointers, so that a chain of ended parents is not kept alive.
 	ancestors []int
 	files     []*File
@@ -89,13 +89,14 @@ func (p *Process) Fork() (*Process, error) {
 	limit := p.system.config.MaxProcesses
 	recent := p.ancestors[max(0, len(p.ancestors)-limit):]
 	child := &Process{
-		Dir: p.Dir, Umask: p.Umask, Nesting: p.Nesting, ignored: p.ignored,
+		dir: p.dir, Umask: p.Umask, Nesting: p.Nesting, ignored: p.ignored,
 		ancestors: append(slices.Clip(recent), p.PID),
 	}
 	if !p.system.add(child) {
 		p.Abort(&LimitError{fmt.Sprintf("too many processes: the limit is %d at once (execution.max_processes)", limit)})
 		return nil, p.Err()
 	}
+	child.dir.handle.Retain()
 	child.files = slices.Clone(p.files)
 	for _, f := range child.files {
 		if f != nil {
@@ -147,6 +148,7 @@ func (p *Process) finish(status int) int {
 		f.Release()
 	}
 	p.files = nil
+	p.dir.handle.Release()
 	p.stop(context.Canceled)
 	p.system.remove(p)
 	close(p.done)

@@ -23,7 +23,7 @@ func builtinPwd(sh *shell, args []string) int {
 	}
 	dir := sh.dir
 	if sh.isPhysical(opts) {
-		dir = sh.proc.Dir
+		dir = sh.proc.Dir()
 	}
 	sh.print(dir + "\n")
 	return 0
@@ -88,7 +88,7 @@ func (sh *shell) chdir(dir string, physical bool) error {
 		if err := sh.proc.Chdir(dir); err != nil {
 			return err
 		}
-		logical = sh.proc.Dir
+		logical = sh.proc.Dir()
 	}
 	sh.set("OLDPWD", sh.value("PWD"))
 	sh.dir = strings.Clone(logical)

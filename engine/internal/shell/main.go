@@ -45,12 +45,12 @@ func environmentValue(env []string, name string) (string, bool) {
 
 // logicalDirectory returns $PWD if that names the working directory.
 func logicalDirectory(p *proc.Process, env []string) string {
-	if dir, _ := environmentValue(env, "PWD"); dir != p.Dir && path.IsAbs(dir) {
-		if real, err := p.Realpath(dir); err == nil && real == p.Dir {
+	if dir, _ := environmentValue(env, "PWD"); dir != p.Dir() && path.IsAbs(dir) {
+		if real, err := p.Realpath(dir); err == nil && real == p.Dir() {
 			return path.Clean(dir)
 		}
 	}
-	return p.Dir
+	return p.Dir()
 }
 
 func (sh *shell) importOptions(env []string) {

@@ -100,8 +100,7 @@ func (s *Session) Dir() string { return s.dir }
 
 // Run runs a script as p, a fresh root process, and returns its status.
 func (s *Session) Run(p *proc.Process, script Script) int {
-	// A directory that is gone stays the working one, as it does in bash.
-	_ = p.Chdir(s.dir)
+	p.StartIn(s.dir)
 	p.Umask = s.umask
 	sh := s.newShell(p)
 	defer s.save(sh)

@@ -204,9 +204,10 @@ func (sh *shell) exportedPathFinds(name, file string) bool {
 // become runs a program in the shell's own process.
 func (sh *shell) become(cmd proc.Command) (status int, started bool) {
 	sh.proc.Nesting = sh.depth
-	dir, umask := sh.proc.Dir, sh.proc.Umask
+	dir, umask := sh.proc.Dir(), sh.proc.Umask
 	status = sh.proc.Gate().Exec(sh.proc, cmd)
 	started = !sh.proc.NotStarted
-	sh.proc.Dir, sh.proc.Umask, sh.proc.NotStarted = dir, umask, false
+	sh.proc.StartIn(dir)
+	sh.proc.Umask, sh.proc.NotStarted = umask, false
 	return status, started
 }

@@ -20,7 +20,7 @@ func (g *guest) environment() []string {
 		return g.command.Env
 	}
 	env := slices.DeleteFunc(slices.Clone(g.command.Env), func(pair string) bool { return len(pair) >= 4 && pair[:4] == "PWD=" })
-	return append(env, "PWD="+g.process.Dir)
+	return append(env, "PWD="+g.process.Dir())
 }
 
 func (g *guest) putSizes(list []string, countAt, sizeAt uint64) error {

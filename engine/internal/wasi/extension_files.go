@@ -49,7 +49,7 @@ func (g *guest) putInfo(address uint64, info vfs.Info) {
 }
 
 func (g *guest) getcwd(a []uint64) error {
-	g.put32(a[2], uint32(copy(g.bytes(a[0], a[1]), g.process.Dir)))
+	g.put32(a[2], uint32(copy(g.bytes(a[0], a[1]), g.process.Dir())))
 	return nil
 }
 

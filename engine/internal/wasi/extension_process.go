@@ -42,20 +42,18 @@ func (g *guest) spawn(a []uint64) error {
 	}
 	cmd := proc.Command{Args: g.strings(a[0], a[1]), Env: g.strings(a[2], a[3])}
 	streams, result := g.bytes(a[6], 12), g.bytes(a[7], 4)
-	dir, err := g.process.Realpath(g.name(a[4], a[5]) + "/.")
+	dir := g.name(a[4], a[5])
 	switch {
 	case len(cmd.Args) == 0:
 		return errno.EINVAL
 	case len(g.children) == maxUnreaped:
 		return errno.EAGAIN
-	case err != nil:
-		dir = g.process.Dir // it was removed, which does not stop a process from starting
 	}
 	child, err := g.process.Fork()
 	if err != nil {
 		return err
 	}
-	child.Dir = dir
+	child.StartIn(dir)
 	for fd := range 3 {
 		child.SetFile(fd, g.file(uint64(le.Uint32(streams[4*fd:]))).Retain())
 	}
