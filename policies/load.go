@@ -155,9 +155,14 @@ func syntaxError(label string, text []byte, err error) error {
 		switch {
 		case strings.Contains(cause, "UTF-8") && strings.ToValidUTF8(line, "") != line:
 			return fmt.Errorf("%s:%d: the file is not UTF-8; save it as UTF-8", label, i+1)
-		case i+1 >= number && i <= number && strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+		case i+2 < number || i > number:
+		case strings.HasPrefix(line, "```"):
+			return fmt.Errorf("%s:%d: this is a Markdown code fence; delete the lines with ```", label, i+1)
+		case strings.Contains(line, "\u00a0"):
+			return fmt.Errorf("%s:%d: the line has a no-break space; type an ordinary one", label, i+1)
+		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
 			return fmt.Errorf("%s:%d: YAML is indented with spaces, not tabs", label, i+1)
-		case i+1 >= number && i <= number && (strings.Contains(line, "[*") || strings.Contains(line, " *")):
+		case strings.Contains(line, "[*") || strings.Contains(line, " *"):
 			return fmt.Errorf(`%s:%d: %s (a value that starts with * needs quotes)`, label, i+1, cause)
 		}
 	}

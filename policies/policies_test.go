@@ -106,6 +106,8 @@ func TestErrorsNameLineAndCause(t *testing.T) {
 		"environment: {static: {A: '${UNSET_HERE}'}}":   "the variable UNSET_HERE is not set",
 		"apply: ask\n---\napply: never":                 ":2: a second YAML document",
 		"# caf\xe9\napply: ask":                         ":1: the file is not UTF-8",
+		"```yaml\napply: ask\n```":                      ":1: this is a Markdown code fence",
+		"apply:\u00a0ask\nmounts: []":                   ":1: the line has a no-break space",
 		"# nothing":                                     "the policy is empty",
 		"execution: &a {<<: *a}":                        "aliases",
 		strings.Repeat("#", maxFileSize+1):              "at most 1MiB",

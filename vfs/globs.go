@@ -18,7 +18,9 @@ import (
 type Globs []string
 
 type rule struct {
-	glob, last        string // last is the final component, which rules out most names cheaply
+	glob string
+	// Every name that it matches has a last component with this start and this end, which rules out most cheaply.
+	start, end        string
 	negated, anchored bool
 }
 
@@ -34,9 +36,10 @@ func compileRules(lists []Globs) (ruleSets, error) {
 				return nil, fmt.Errorf("%q is not a valid glob", text)
 			}
 			glob = foldCase(path.Clean(glob))
-			r := rule{glob: glob, last: path.Base(glob), negated: negated, anchored: path.IsAbs(glob)}
-			if strings.ContainsAny(glob, "{[") {
-				r.last = "**" // the last slash may be inside the brackets
+			r := rule{glob: glob, negated: negated, anchored: path.IsAbs(glob)}
+			// With brackets the last slash may be inside them.
+			if last := path.Base(glob); !strings.ContainsAny(glob, `{[\`) {
+				r.start, r.end = last[:strings.IndexAny(last+"*", "*?")], last[strings.LastIndexAny(last, "*?")+1:]
 			}
 			if !r.anchored {
 				r.glob = "/**/" + glob
@@ -50,7 +53,11 @@ func compileRules(lists []Globs) (ruleSets, error) {
 
 // foldCase maps the spellings that a host may take for one name to the same string.
 func foldCase(name string) string {
-	if !strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf }) {
+	var seen byte
+	for i := range len(name) {
+		seen |= name[i]
+	}
+	if seen < utf8.RuneSelf {
 		return strings.ToLower(name)
 	}
 	return norm.NFC.String(strings.Map(func(r rune) rune {
@@ -61,19 +68,9 @@ func foldCase(name string) string {
 	}, name))
 }
 
-func (r rule) mayEndIn(base string) bool {
-	switch {
-	case !strings.ContainsAny(r.last, `*?\`):
-		return base == r.last
-	case r.last[0] == '*' && !strings.ContainsAny(r.last[1:], `*?\`):
-		return strings.HasSuffix(base, r.last[1:])
-	}
-	return doublestar.MatchUnvalidated(r.last, base)
-}
-
 // matches takes a folded path, and that path from the mount's root.
-func (r rule) matches(name, fromRoot, base string) bool {
-	return r.mayEndIn(base) &&
+func (r *rule) matches(name, fromRoot, base string) bool {
+	return strings.HasPrefix(base, r.start) && strings.HasSuffix(base, r.end) &&
 		(doublestar.MatchUnvalidated(r.glob, name) || r.anchored && doublestar.MatchUnvalidated(r.glob, fromRoot))
 }
 
@@ -95,7 +92,8 @@ func (sets ruleSets) decide(name, target string, inherit bool) bool {
 	base := path.Base(name)
 	for _, rules := range sets {
 		selected := false
-		for _, r := range rules {
+		for i := range rules {
+			r := &rules[i]
 			if selected != r.negated {
 				continue
 			}

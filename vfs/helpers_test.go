@@ -106,6 +106,9 @@ func describeTree(t testing.TB, f linkFs, dir string) string {
 				content = string(data)
 			}
 			must(t, err)
+			if runtime.GOOS == "windows" {
+				info = fileInfo{info: Info{Mode: info.Mode().Type()}}
+			}
 			found[name] = fmt.Sprintf("%s %v %q\n", name, info.Mode(), content)
 		}
 	}

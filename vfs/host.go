@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/leash/leash/internal/errno"
@@ -135,7 +136,7 @@ func (h *HostDir) SymlinkIfPossible(target, name string) error {
 
 // Remove removes a file, a link or an empty folder.
 func (h *HostDir) Remove(name string) error {
-	h.dropHandle(path.Clean(name))
+	h.dropHandle(path.Clean(strings.TrimLeft(name, "/")))
 	return h.changing(name, func(dir *folder, base string) error { return dir.Remove(base) })
 }
 
