@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"math"
 	"strconv"
@@ -168,7 +169,8 @@ func (m comparer) reportEnd(a, b *stream, offset int64, newlines int, last byte)
 	case offset == 0:
 		m.Warnf("EOF on %s which is empty", shorter)
 	case m.list:
-		m.Warnf("EOF on %s after byte %d", shorter, offset)
+		// Like GNU's, this overtakes the part of the list that is still buffered.
+		_, _ = fmt.Fprintf(sys.Stderr, "cmp: EOF on %s after byte %d\n", shorter, offset)
 	case last == '\n':
 		m.Warnf("EOF on %s after byte %d, line %d", shorter, offset, newlines)
 	default:

@@ -96,7 +96,16 @@ func (d *differ) compareFiles(p *pair) {
 }
 
 func (d *differ) compareTexts(p *pair, a, b string, showsCommon bool) {
-	p.old.lines, p.new.lines = d.split(p.old.name, a), d.split(p.new.name, b)
+	warnings := ""
+	p.old.lines, p.new.lines = d.split(a), d.split(b)
+	for _, f := range []*file{&p.old, &p.new} {
+		// An ed script cannot say that the last newline is missing.
+		if n := len(f.lines); (d.style == edScript || d.style == forwardEd) && n > 0 && !strings.HasSuffix(f.lines[n-1], "\n") {
+			f.lines[n-1] += "\n"
+			d.Status = d.FailStatus
+			warnings += "diff: " + f.name + ": No newline at end of file\n\n"
+		}
+	}
 	changes := d.changes(p.old.lines, p.new.lines)
 	same := !slices.ContainsFunc(changes, change.matters)
 	if !d.brief && (!same || showsCommon) {
@@ -107,15 +116,14 @@ func (d *differ) compareTexts(p *pair, a, b string, showsCommon bool) {
 	} else {
 		d.differs()
 	}
+	if warnings != "" {
+		d.Stderrf("%s", warnings)
+	}
 }
 
-func (d *differ) split(name, text string) []string {
+func (d *differ) split(text string) []string {
 	if d.stripCR {
 		text = strings.ReplaceAll(text, "\r\n", "\n")
-	}
-	if (d.style == edScript || d.style == forwardEd) && text != "" && !strings.HasSuffix(text, "\n") {
-		d.Errorf("%s: No newline at end of file\n", name)
-		text += "\n"
 	}
 	return slices.Collect(strings.Lines(text))
 }

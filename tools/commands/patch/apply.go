@@ -26,14 +26,18 @@ func (e *editor) locate(k *hunk, fuzz int) int {
 	skipLead, skipTrail := fuzz+lead-max(lead, trail), fuzz+trail-max(lead, trail)
 	lowest, highest := max(1, e.copied+1-lead+max(skipLead, 0)), len(e.input)-len(k.old)+max(skipTrail, 0)+1
 	// Short context on one side means that the hunk touches that end of the file.
+	pinned := skipTrail < 0
 	if skipLead < 0 && k.oldStart <= 1 {
 		highest = min(highest, 1)
-	} else if skipTrail < 0 {
+	} else if pinned {
 		lowest = max(lowest, highest)
 	}
 	skipLead, skipTrail = max(skipLead, 0), max(skipTrail, 0)
 	fits := func(at int) bool {
-		return at >= lowest && at <= highest && e.matches(k.old[skipLead:len(k.old)-skipTrail], at-1+skipLead)
+		return (at >= lowest || at == guess && at > 0 && !pinned) && at <= highest && e.matches(k.old[skipLead:len(k.old)-skipTrail], at-1+skipLead)
+	}
+	if fits(guess) {
+		return guess
 	}
 	for distance := max(0, guess-highest, lowest-guess); guess+distance <= highest || guess-distance >= lowest; distance++ {
 		for _, at := range [...]int{guess + distance, guess - distance} {
@@ -72,12 +76,9 @@ func (e *editor) copyUpTo(count int) {
 	}
 }
 
-// apply makes the hunk's changes at a line, unless an earlier hunk has passed it.
-func (e *editor) apply(k *hunk, at int) bool {
+// apply makes the hunk's changes at a line.
+func (e *editor) apply(k *hunk, at int) {
 	next := at - 1
-	if lead, _ := k.context(); next+lead < e.copied {
-		return false
-	}
 	k.walk(func(mark byte, text string) {
 		if mark != ' ' {
 			e.copyUpTo(next)
@@ -89,7 +90,6 @@ func (e *editor) apply(k *hunk, at int) bool {
 		}
 	})
 	e.growth += len(k.new) - len(k.old)
-	return true
 }
 
 // place finds where a hunk fits with the least fuzz, and whether the first one fits only backwards.
@@ -159,15 +159,23 @@ func (j *job) applyHunk(k *hunk) {
 	}
 	j.mismatch = j.mismatch || at == 0 || fuzz > 0 || e.drift != 0
 	shown := cmp.Or(at, k.oldStart) + e.growth
+	lead, _ := k.context()
+	misordered := at != 0 && at-1+lead < e.copied
+	if misordered {
+		j.sayf("misordered hunks! output would be garbled\n")
+	}
 	switch {
 	case j.skipping:
 		if j.reject(k); j.verbose {
 			j.sayf("Hunk #%d ignored at %d.\n", j.hunks, shown)
 		}
-	case at == 0 || at == 1 && j.old.presence == absent && len(e.input) > 0 || !e.apply(k, at):
+	case at == 0 || misordered || at == 1 && j.old.presence == absent && len(e.input) > 0:
 		j.reject(k)
 		j.notef("Hunk #%d FAILED at %d%s.\n", j.hunks, shown, e.lineEndHint(k))
-	case j.verbose || fuzz > 0 || e.drift != 0:
+	default:
+		if e.apply(k, at); !j.verbose && fuzz == 0 && e.drift == 0 {
+			return
+		}
 		if j.notef("Hunk #%d succeeded at %d", j.hunks, shown); fuzz > 0 {
 			j.notef(" with fuzz %d", fuzz)
 		}

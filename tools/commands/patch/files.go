@@ -47,7 +47,7 @@ func (j *job) save() {
 	remove := len(result) == 0 && (j.removeEmpty || j.new.presence == absent)
 	if !remove && j.new.presence == absent {
 		j.notef("Not deleting file %s as content differs from patch\n", cli.QuoteForShell(j.to))
-		j.mismatch, j.Status = true, 1
+		j.Status = 1
 	}
 	switch {
 	case j.dryRun:

@@ -210,6 +210,9 @@ func (j *job) open() {
 		verb = "checking"
 	}
 	j.notef("%s %s %s%s\n", verb, kind, cli.QuoteForShell(cmp.Or(j.output, j.to)), j.origin())
+	if j.verbose {
+		j.sayf("Using Plan A...\n")
+	}
 }
 
 func (j *job) isLink() bool { return cmp.Or(j.old.mode, j.new.mode).IsSymlink() }

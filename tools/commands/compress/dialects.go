@@ -1,0 +1,125 @@
+package compress
+
+import (
+	"strings"
+
+	"github.com/leash/leash/tools/internal/cli"
+	"github.com/leash/leash/tools/internal/codec"
+	"github.com/leash/leash/tools/internal/units"
+)
+
+// Gzip is gzip, gunzip and zcat.
+func Gzip(c *cli.Call) {
+	z, o := newCompressor(c, dialect{
+		format: codec.Gzip, stdin: "stdin", warning: 2,
+		suffixes: [][2]string{{".gz"}, {".z"}, {".tgz", ".tar"}, {".taz", ".tar"}, {"-gz"}, {"-z"}, {"_z"}},
+		complaints: map[problem]complaint{
+			cannotOpen:    {"gzip: {name}: {detail}", 1},
+			isDirectory:   {"gzip: {name} is a directory -- ignored", 2},
+			notRegular:    {"gzip: {name} is not a directory or a regular file - ignored", 2},
+			hasLinks:      {"gzip: {name} has {detail} -- file ignored", 2},
+			hasSuffix:     {"gzip: {name} already has {detail} suffix -- unchanged", 0},
+			unknownSuffix: {"gzip: {name}: unknown suffix -- ignored", 2},
+			outputExists:  {"gzip: {name} already exists;\tnot overwritten", 2},
+			wrongFormat:   {"\ngzip: {name}: not in gzip format", 1},
+			corrupt:       {"\ngzip: {name}: {detail}", 1},
+		},
+	})
+	o.Flag("l,list", "show the sizes of compressed files", func() { z.list, z.decompress = true, true })
+	o.Flag("n,no-name", "neither store nor restore the name and time", func() { z.saveName, z.restoreName = false, false })
+	o.Flag("N,name", "store and restore them", func() { z.saveName, z.restoreName = true, true })
+	o.Bool(&z.recursive, "r,recursive", "do the files under directories")
+	z.declareSuffix(o)
+	o.NoEffect("synchronous", "")
+	o.Unsupported("rsyncable", "a,ascii", "L,license")
+	z.run(o.Parse())
+	if z.totals.files > 1 && !z.quiet {
+		z.listRow(z.totals, "", "(totals)")
+	}
+}
+
+func (z *compressor) declareSuffix(o *cli.Options) {
+	o.Value("S,suffix", "TEXT", "end compressed files' names with TEXT", func(v string) {
+		if z.suffix = v; v == "" || strings.Contains(v, "/") {
+			z.Fatalf("invalid suffix '%s'", v)
+		}
+	})
+}
+
+// Bzip2 is bzip2, bunzip2 and bzcat.
+func Bzip2(c *cli.Call) {
+	z, o := newCompressor(c, dialect{
+		format: codec.Bzip2, stdin: "(stdin)",
+		suffixes: [][2]string{{".bz2"}, {".bz"}, {".tbz2", ".tar"}, {".tbz", ".tar"}},
+		complaints: map[problem]complaint{
+			cannotOpen:   {"bzip2: Can't open input file {name}: {detail}.", 1},
+			isDirectory:  {"bzip2: Input file {name} is a directory.", 1},
+			notRegular:   {"bzip2: Input file {name} is not a normal file.", 1},
+			hasLinks:     {"bzip2: Input file {name} has {detail}.", 1},
+			hasSuffix:    {"bzip2: Input file {name} already has {detail} suffix.", 1},
+			outputExists: {"bzip2: Output file {name} already exists.", 1},
+			wrongFormat:  {"bzip2: {name} is not a bzip2 file.", 2},
+			corrupt:      {"bzip2: {name}: {detail}", 2},
+		},
+	})
+	cli.Assign(o, &z.decompress, false, "z,compress", "")
+	o.Unsupported("s,small", "L,license")
+	z.run(o.Parse())
+}
+
+// Xz is xz, unxz and xzcat.
+func Xz(c *cli.Call) {
+	z, o := newCompressor(c, dialect{
+		format: codec.Xz, stdin: "(stdin)", warning: 2,
+		suffixes: [][2]string{{".xz"}, {".txz", ".tar"}},
+		complaints: map[problem]complaint{
+			cannotOpen:    {"xz: {name}: {detail}", 1},
+			isDirectory:   {"xz: {name}: Is a directory, skipping", 2},
+			notRegular:    {"xz: {name}: Not a regular file, skipping", 2},
+			hasLinks:      {"xz: {name}: Input file has more than one hard link, skipping", 2},
+			hasSuffix:     {"xz: {name}: File already has `{detail}' suffix, skipping", 2},
+			unknownSuffix: {"xz: {name}: Filename has an unknown suffix, skipping", 2},
+			outputExists:  {"xz: {name}: File exists", 1},
+			wrongFormat:   {"xz: {name}: File format not recognized", 1},
+			corrupt:       {"xz: {name}: {detail}", 1},
+		},
+	})
+	z.declareSuffix(o)
+	z.declareEffort(o)
+	o.NoEffect("e,extreme", "accepted, but there is only one level")
+	o.Unsupported("l,list", "F,format", "C,check")
+	z.run(o.Parse())
+}
+
+func (z *compressor) declareEffort(o *cli.Options) {
+	cli.Assign(o, &z.decompress, false, "z,compress", "compress")
+	o.Value("T,threads", "N", "use at most N threads, which one always is", func(v string) { units.MustCount(z.Call, v, "invalid number of threads", 0) })
+}
+
+// Zstd is zstd, unzstd and zstdcat.
+func Zstd(c *cli.Call) {
+	z, o := newCompressor(c, dialect{
+		format: codec.Zstd, stdin: `/*stdin*\`,
+		suffixes: [][2]string{{".zst"}, {".tzst", ".tar"}, {".gz"}, {".tgz", ".tar"}, {".xz"}, {".txz", ".tar"}},
+		complaints: map[problem]complaint{
+			cannotOpen:    {"zstd: can't stat {name} : {detail} -- ignored ", 1},
+			isDirectory:   {"zstd: {name} is a directory -- ignored ", 1},
+			notRegular:    {"zstd: {name} is not a regular file -- ignored ", 1},
+			unknownSuffix: {"zstd: {name}: unknown suffix; name the output with -o", 1},
+			outputExists:  {"zstd: {name} already exists; not overwritten  ", 1},
+			wrongFormat:   {"zstd: {name}: unsupported format ", 1},
+			corrupt:       {"zstd: {name}: {detail}", 1},
+		},
+	})
+	z.keep, z.force = true, z.toStdout
+	z.declareEffort(o)
+	cli.Assign(o, &z.keep, false, "rm", "remove the files afterwards")
+	o.String(&z.output, "o", "FILE", "write to FILE")
+	o.Bool(&z.recursive, "r", "do the files under directories")
+	o.NoEffect("no-progress", "")
+	o.NoEffect("ultra", "")
+	o.Unsupported("l,list", "D", "train", "long", "format")
+	names := o.Parse()
+	z.verbose = z.verbose || !z.quiet && !z.toStdout && len(names) > 0
+	z.run(names)
+}
