@@ -95,21 +95,22 @@ func (b *bench) compareOn(dir string, w work) (disagreement error) {
 	leash, bash := b.leashOn(dir), bashOn(dir)
 	want, unknown := bash.runFresh(checked)
 	measure := func(c contestant, warm bool) (s sample, text string) {
-		got, err := c.runFresh(checked)
-		if err == nil && unknown == nil && got.stdout != want.stdout {
-			err = errors.New("output differs")
-		}
-		if err == nil && warm {
+		got, err := b.runMeasured(c, checked)
+		switch {
+		case err != nil:
+		case warm:
 			s, err = c.warm(timed)
-		} else if err == nil {
+		default:
 			s, err = median(c.runFresh, timed)
+		}
+		if err == nil && unknown == nil && got.stdout != want.stdout {
+			err = errors.New(show(s, nil) + ", but the output differs")
 		}
 		if err != nil {
 			return sample{}, show(s, err)
 		}
-		if !warm || c.fresh[0] == "node" {
-			peak, _ := b.measured("", append(slices.Clip(c.fresh), timed)...) // without GNU time there is no figure
-			s.peakMB = peak.peakMB
+		if warm == (c.fresh[0] == "node") {
+			s.peakMB = got.peakMB
 		}
 		return s, show(s, nil)
 	}
@@ -120,6 +121,10 @@ func (b *bench) compareOn(dir string, w work) (disagreement error) {
 	_, kitText := measure(b.peerOn(bashkit, dir), true)
 	// GNU time sees only bubblewrap itself, so that figure would mislead.
 	realText, _, _ = strings.Cut(realText, ",")
+	// Throughput is compared with the tools alone, without starting bubblewrap and bash.
+	if start, err := median(bash.runFresh, ":"); w.ofJustBash > 0 && err == nil && real.time > start.time {
+		real.time -= start.time
+	}
 	row("`"+w.script+"`", warmText, freshText, realText, justText, kitText, ratio(warm, real, w.ofBash), ratio(warm, just, w.ofJustBash))
 	if warm.time == 0 {
 		return fmt.Errorf("leash: %s: %s", w.script, warmText)

@@ -20,7 +20,7 @@ import (
 var peerScript string
 
 // patience is how long one run of a peer may take.
-const patience = 60 * time.Second
+const patience = 30 * time.Second
 
 var errMissing = errors.New("missing")
 
@@ -59,7 +59,7 @@ func runProcess(stdin string, argv ...string) (s sample, err error) {
 	out, err := cmd.Output()
 	if s = (sample{stdout: string(out), time: time.Since(started)}); errors.Is(err, exec.ErrNotFound) {
 		return s, errMissing
-	} else if ctx.Err() != nil {
+	} else if s.time >= patience {
 		return s, fmt.Errorf("over %v", patience)
 	}
 	return s, err
@@ -69,7 +69,8 @@ func runProcess(stdin string, argv ...string) (s sample, err error) {
 // figure for a child of this process would count this process's memory too.
 func (b *bench) measured(stdin string, argv ...string) (sample, error) {
 	report := filepath.Join(b.dir, "peak")
-	s, err := runProcess(stdin, append([]string{"time", "-q", "-f", "%M", "-o", report}, argv...)...)
+	// timeout is needed because killing time would leave its child running.
+	s, err := runProcess(stdin, append([]string{"time", "-q", "-f", "%M", "-o", report, "timeout", "-s", "KILL", fmt.Sprint(patience.Seconds())}, argv...)...)
 	text, _ := os.ReadFile(report)
 	if _, failure := fmt.Sscan(string(text), &s.peakMB); failure != nil && err == nil {
 		err = failure
@@ -90,6 +91,16 @@ func (c contestant) runFresh(script string) (sample, error) {
 		return sample{}, c.err
 	}
 	return runProcess("", append(slices.Clip(c.fresh), script)...)
+}
+
+func (b *bench) runMeasured(c contestant, script string) (sample, error) {
+	if c.err != nil {
+		return sample{}, c.err
+	}
+	if _, err := exec.LookPath(c.fresh[0]); err != nil {
+		return sample{}, errMissing
+	}
+	return b.measured("", append(slices.Clip(c.fresh), script)...)
 }
 
 func (b *bench) leashOn(dir string) contestant {

@@ -15,6 +15,9 @@ type clock struct {
 	pauses  int
 }
 
+// shortestPause keeps a loop of questions that nobody is there to answer from stretching the timeout.
+const shortestPause = 20 * time.Millisecond
+
 func startClock(limit time.Duration, expire func()) *clock {
 	return &clock{timer: time.AfterFunc(limit, expire), left: limit, resumed: time.Now()}
 }
@@ -26,10 +29,14 @@ func (c *clock) pause() (resume func()) {
 		c.timer.Stop()
 		c.left -= time.Since(c.resumed)
 	}
+	paused := time.Now()
 	return func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		if c.pauses--; c.pauses == 0 {
+			if waited := time.Since(paused); waited < shortestPause {
+				c.left -= waited
+			}
 			c.resumed = time.Now()
 			c.timer.Reset(c.left)
 		}

@@ -30,6 +30,13 @@ func TestExec(t *testing.T) {
 	p.expect(outcome{"1 3\n", "allowed_binaries", 127}, "", "--env", "PASSED", "--env", "SET=3", "exec", "-e", "echo $PASSED $KEPT_OUT $SET; sed")
 }
 
+func TestNoInputIsTheNullDevice(t *testing.T) {
+	// rg searches the folder only if its input is no pipe.
+	if out, err := newProject(t, "a", "x\n").command("exec", "-e", "rg x").Output(); string(out) != "a:x\n" {
+		t.Errorf("got %q, %v", out, err)
+	}
+}
+
 func TestFailuresToStart(t *testing.T) {
 	p := newProject(t, "bad.yaml", "apply: ask\nmount: []", "junk", "not a state file")
 	for cause, flags := range map[string][]string{

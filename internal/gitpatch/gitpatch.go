@@ -16,6 +16,8 @@ const (
 	contextLines = 3
 	// effort bounds the time spent on large files that have little in common.
 	effort = 256
+	// maxLines bounds the memory. A longer file is written as a binary one.
+	maxLines = 300_000
 )
 
 // Version is a regular file or a symbolic link, whose data is its text.
@@ -87,7 +89,7 @@ func Append(out []byte, name string, before, after *Version) []byte {
 	if oldID == newID {
 		return out
 	}
-	if bytes.IndexByte(before.data(), 0) >= 0 || bytes.IndexByte(after.data(), 0) >= 0 {
+	if !isText(before.data()) || !isText(after.data()) {
 		return appendLiteral(fmt.Appendf(out, "index %s..%s%s\nGIT binary patch\n", oldID, newID, keptMode), after.data())
 	}
 	out = fmt.Appendf(out, "index %.7s..%.7s%s\n", oldID, newID, keptMode)
@@ -96,6 +98,10 @@ func Append(out []byte, name string, before, after *Version) []byte {
 	}
 	out = fmt.Appendf(out, "--- %s\n+++ %s\n", before.label(oldName), after.label(newName))
 	return appendHunks(out, slices.Collect(strings.Lines(string(before.data()))), slices.Collect(strings.Lines(string(after.data()))))
+}
+
+func isText(data []byte) bool {
+	return bytes.IndexByte(data, 0) < 0 && bytes.Count(data, []byte{'\n'}) <= maxLines
 }
 
 // quote writes a name as git does when it holds anything but plain ASCII.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/leash/leash/internal/errno"
-	"github.com/leash/leash/wasmbin/meter"
+	"github.com/leash/leash/internal/meter"
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/sys"

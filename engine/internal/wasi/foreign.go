@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/leash/leash/wasmbin/meter"
+	"github.com/leash/leash/internal/meter"
 )
 
 // Foreign adds a user's WASI preview 1 command. [Module.Load] checks it.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/leash/leash/wasmbin/meter"
+	"github.com/leash/leash/internal/meter"
 	"github.com/tetratelabs/wazero/api"
 )
 

@@ -14,8 +14,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/leash/leash/internal/meter"
 	"github.com/leash/leash/wasmbin/internal/reflow"
-	"github.com/leash/leash/wasmbin/meter"
 )
 
 // goTool runs the go command for wasip1, with nothing from the environment that changes its output.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/leash/leash/wasmbin/internal/wasm"
+	"github.com/leash/leash/internal/wasm"
 )
 
 // maxGap is how many zeros are stored rather than start another segment.

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/leash/leash/wasmbin/internal/wasm"
+	"github.com/leash/leash/internal/wasm"
 )
 
 // label is what a branch to an open block leads to.

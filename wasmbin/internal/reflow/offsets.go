@@ -1,6 +1,6 @@
 package reflow
 
-import "github.com/leash/leash/wasmbin/internal/wasm"
+import "github.com/leash/leash/internal/wasm"
 
 // nilPage is where no Go value lies, so a pointer less an offset below it is not negative.
 const nilPage = 4096

@@ -3,7 +3,7 @@ package reflow
 import (
 	"slices"
 
-	"github.com/leash/leash/wasmbin/internal/wasm"
+	"github.com/leash/leash/internal/wasm"
 )
 
 // Stand-ins for branches, until the labels are known. No instruction has these opcodes.

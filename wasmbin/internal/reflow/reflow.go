@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/leash/leash/wasmbin/internal/wasm"
+	"github.com/leash/leash/internal/wasm"
 )
 
 // Go's conventions: a function's parameter is the block to resume at, and its

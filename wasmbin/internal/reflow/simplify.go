@@ -1,6 +1,6 @@
 package reflow
 
-import "github.com/leash/leash/wasmbin/internal/wasm"
+import "github.com/leash/leash/internal/wasm"
 
 // opposite pairs each comparison of integers with its negation.
 var opposite = func() map[byte]byte {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/leash/leash/wasmbin/internal/wasm"
+	"github.com/leash/leash/internal/wasm"
 	"github.com/tetratelabs/wazero"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/leash/leash/wasmbin/internal/wasm"
+	"github.com/leash/leash/internal/wasm"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/leash/leash/wasmbin/internal/wasm"
+	"github.com/leash/leash/internal/wasm"
 )
 
 // What a metered module imports and exports.

@@ -1,0 +1,48 @@
+package reflow
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/leash/leash/internal/testbuild"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
+)
+
+func output(t *testing.T, binary []byte) string {
+	runtime := wazero.NewRuntime(t.Context())
+	defer func() { _ = runtime.Close(t.Context()) }()
+	wasi_snapshot_preview1.MustInstantiate(t.Context(), runtime)
+	var out strings.Builder
+	if _, err := runtime.InstantiateWithConfig(t.Context(), binary, wazero.NewModuleConfig().WithStdout(&out).WithStderr(&out)); err != nil {
+		t.Fatalf("%v\n%s", err, &out)
+	}
+	return out.String()
+}
+
+// This is the test to watch when Go is upgraded, since the pass relies on the shape of its output.
+func TestARewrittenProgramIsSmallerAndDoesTheSame(t *testing.T) {
+	if !testbuild.Available() {
+		t.Skip("needs the go command")
+	}
+	file := filepath.Join(t.TempDir(), "flow.wasm")
+	if err := testbuild.Build(file, "testdata/flow", "wasip1"); err != nil {
+		t.Fatal(err)
+	}
+	original, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rewritten, err := Rewrite(original)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(rewritten) > len(original)*9/10 {
+		t.Errorf("%d bytes became %d, so most functions were not recognised", len(original), len(rewritten))
+	}
+	if got, want := output(t, rewritten), output(t, original); got != want || strings.Count(want, "\n") != 15 {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
