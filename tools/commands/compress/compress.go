@@ -26,7 +26,7 @@ const (
 	corrupt
 )
 
-// complaint is a message about {name} and its {detail}, and the status it causes.
+// complaint is a message from {self} about {name} and its {detail}, and the status it causes.
 type complaint struct {
 	text   string
 	status int
@@ -59,7 +59,9 @@ type sizes struct{ files, packed, plain, overhead int64 }
 
 func newCompressor(c *cli.Call, d dialect) (*compressor, *cli.Options) {
 	z := &compressor{Call: c, dialect: d, saveName: true, toStdout: strings.HasSuffix(c.Name, "cat")}
-	z.decompress, c.Name = c.Name != string(d.format), string(d.format)
+	if z.decompress = c.Name != string(d.format); d.format == codec.Gzip || d.format == codec.Zstd {
+		c.Name = string(d.format)
+	}
 	o := c.Options("[OPTION]... [FILE]...", "Compress or decompress each FILE, or standard input.")
 	o.Bool(&z.toStdout, "c,stdout,to-stdout", "write to standard output and keep the files")
 	o.Bool(&z.decompress, "d,decompress,uncompress", "decompress")
@@ -97,7 +99,7 @@ func (z *compressor) complain(p problem, name, detail string) {
 		z.Status = c.status
 	}
 	if !z.quiet || c.status != 0 && c.status != z.warning {
-		z.Stderrf("%s\n", strings.NewReplacer("{name}", name, "{detail}", detail).Replace(c.text))
+		z.Stderrf("%s\n", strings.NewReplacer("{self}", z.Name, "{name}", name, "{detail}", detail).Replace(c.text))
 	}
 }
 

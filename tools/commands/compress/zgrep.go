@@ -8,6 +8,9 @@ import (
 	"github.com/leash/leash/tools/internal/sys"
 )
 
+// brokenPipe is the status of gzip when grep has seen enough.
+const brokenPipe = 141
+
 // grepOptions is grep's command line, less the files.
 type grepOptions struct {
 	args       []string
@@ -83,7 +86,7 @@ func search(c *cli.Call, name string, args []string) int {
 	pipe.Release()
 	unzipped, err := unzipper.Wait(sys.Forever)
 	c.Check("gzip", err)
-	if unzipped.Status != 0 && unzipped.Status != 2 && unzipped.Signal == 0 {
+	if unzipped.Status != 0 && unzipped.Status != 2 && unzipped.Status != brokenPipe {
 		return max(2, searched.Status)
 	}
 	return searched.Status

@@ -1,11 +1,13 @@
 package diff
 
 import (
+	"io"
 	"slices"
 	"strings"
 
 	"github.com/leash/leash/internal/linediff"
 	"github.com/leash/leash/tools/internal/cli"
+	"github.com/leash/leash/tools/internal/sys"
 )
 
 const (
@@ -71,7 +73,45 @@ func (d *differ) read(f *file) (text string, ok bool) {
 	return string(data), err == nil
 }
 
+var blocks [2][]byte
+
+// sameBytes compares two regular files without holding them in memory. It leaves anything else unknown.
+func sameBytes(a, b *file) (same, known bool) {
+	var inputs [2]sys.File
+	for i, f := range []*file{a, b} {
+		if f.absent || f.name == "-" || !f.Mode.IsRegular() {
+			return false, false
+		}
+		input, err := sys.Open(f.name)
+		if err != nil {
+			return false, false
+		}
+		defer input.Release()
+		if inputs[i] = input; blocks[i] == nil {
+			blocks[i] = make([]byte, cli.BlockSize)
+		}
+	}
+	for left := a.Size; left > 0 && a.Size == b.Size; left -= cli.BlockSize {
+		n := int(min(left, cli.BlockSize))
+		for i, input := range inputs {
+			if _, err := io.ReadFull(input, blocks[i][:n]); err != nil {
+				return false, false
+			}
+		}
+		if mismatch(blocks[0][:n], blocks[1][:n], 0) < n {
+			return false, true
+		}
+	}
+	return a.Size == b.Size, true
+}
+
 func (d *differ) compareFiles(p *pair) {
+	showsCommon := !d.brief && (d.style == merged || d.style == sideBySide && !d.hideCommon)
+	onlyBytes := d.brief && d.exact() && !d.stripCR && !d.ignoreBlank && d.ignored == nil
+	if same, known := sameBytes(&p.old, &p.new); known && (onlyBytes || same && !showsCommon) {
+		d.verdict(p, "Files", same)
+		return
+	}
 	a, ok := d.read(&p.old)
 	b := a
 	if ok && p.new.name != p.old.name {
@@ -83,10 +123,9 @@ func (d *differ) compareFiles(p *pair) {
 	isBinary := func(text string) bool {
 		return !d.asText && strings.Contains(text[:min(len(text), binaryProbe)], "\x00")
 	}
-	showsCommon := !d.brief && (d.style == merged || d.style == sideBySide && !d.hideCommon)
 	binary := isBinary(a) || isBinary(b)
 	switch {
-	case d.brief && (binary || d.exact() && !d.stripCR && !d.ignoreBlank && d.ignored == nil):
+	case onlyBytes || d.brief && binary:
 		d.verdict(p, "Files", a == b)
 	case binary || a == b && !showsCommon:
 		d.verdict(p, "Binary files", a == b)

@@ -104,8 +104,9 @@ func (in *input) next() *tar.Header {
 		case err == nil && h.Typeflag == tar.TypeXGlobalHeader:
 		case err == nil:
 			return h
-		case atStart && in.counted.N < blockSize && (in.compression == codec.None || err == io.EOF) && in.counted.N > 0,
-			atStart && errors.Is(err, tar.ErrHeader):
+		case atStart && in.counted.N == 0 && in.mode != listing && in.mode != extracting:
+			return nil
+		case atStart && (in.counted.N < blockSize && in.endedCleanly() || errors.Is(err, tar.ErrHeader)):
 			in.Errorf("This does not look like a tar archive")
 			return nil
 		case errors.Is(err, tar.ErrHeader):
@@ -117,6 +118,12 @@ func (in *input) next() *tar.Header {
 			return nil
 		}
 	}
+}
+
+// endedCleanly tells the end of the data from a failure to decompress it.
+func (in *input) endedCleanly() bool {
+	_, err := in.plain.Peek(1)
+	return err == io.EOF
 }
 
 // skipZeros moves on to an archive that follows the one just ended, if there is one.

@@ -247,7 +247,7 @@ func identity(text string) (name string, id int) {
 	case both:
 		return name, id
 	case err == nil:
-		return map[int]string{0: "root", sys.UserID: sys.UserName}[id], id
+		return map[int]string{sys.UserID: sys.UserName}[id], id
 	}
 	if id, ok := known[name]; ok {
 		return name, id

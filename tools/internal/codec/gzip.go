@@ -55,9 +55,18 @@ func (g *GzipReader) Read(p []byte) (n int, err error) {
 	return n, err
 }
 
+// DeflateLevel returns the library's level that compresses about as well as a level of gzip or zip.
+// Below 7 it makes no attempt on short input.
+func DeflateLevel(level int) int {
+	if level == 6 {
+		return 7
+	}
+	return level
+}
+
 // NewGzipWriter starts a gzip stream.
 func NewGzipWriter(w io.Writer, level int, origin Origin) (io.WriteCloser, error) {
-	z, err := gzip.NewWriterLevel(w, cmp.Or(level, 6))
+	z, err := gzip.NewWriterLevel(w, DeflateLevel(cmp.Or(level, 6)))
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/leash/leash/tools/commands/compress"
 	"github.com/leash/leash/tools/commands/tar"
+	"github.com/leash/leash/tools/commands/zip"
 	"github.com/leash/leash/tools/internal/datetime"
 	"github.com/leash/leash/tools/internal/reactor"
 )
@@ -20,11 +21,14 @@ func init() {
 		"gzip":    compress.Gzip,
 		"tar":     tar.Main,
 		"unxz":    compress.Xz,
+		"unzip":   zip.Unzip,
 		"unzstd":  compress.Zstd,
 		"xz":      compress.Xz,
 		"xzcat":   compress.Xz,
 		"zcat":    compress.Gzip,
 		"zgrep":   compress.Zgrep,
+		"zip":     zip.Zip,
+		"zipinfo": zip.Zipinfo,
 		"zstd":    compress.Zstd,
 		"zstdcat": compress.Zstd,
 	})
