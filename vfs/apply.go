@@ -7,7 +7,9 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/leash/leash/internal/errno"
 	"github.com/leash/leash/internal/openflag"
@@ -130,7 +132,7 @@ func (d *difference) stage() error {
 	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	return source.Chmod(d.stagedName(), d.want.mode.Perm())
+	return d.mount.chmod(d.stagedName(), d.want.mode.Perm())
 }
 
 func (d *difference) commit() error {
@@ -138,6 +140,14 @@ func (d *difference) commit() error {
 		return nil
 	}
 	return d.mount.Source.Rename(d.stagedName(), d.mount.sourceName(d.path))
+}
+
+// chmod takes the source's name. afero.MemMapFs finds it only with the system's own separator.
+func (m *mount) chmod(sourceName string, mode fs.FileMode) error {
+	if _, inMemory := m.Source.(*afero.MemMapFs); inMemory && runtime.GOOS == "windows" {
+		sourceName = strings.ReplaceAll(sourceName, "/", `\`)
+	}
+	return m.Source.Chmod(sourceName, mode)
 }
 
 // setMode comes last, since a folder may lose the permission to be written.
@@ -150,7 +160,7 @@ func (d *difference) setMode() error {
 	if info, err := d.mount.lstat(d.path); err == nil && info.IsDir() {
 		kept = info.Mode() & (fs.ModeSetgid | fs.ModeSticky)
 	}
-	return d.mount.Source.Chmod(d.mount.sourceName(d.path), d.want.mode.Perm()|kept)
+	return d.mount.chmod(d.mount.sourceName(d.path), d.want.mode.Perm()|kept)
 }
 
 // settle hands the applied paths back to their sources. One that was changed

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/leash/leash/internal/testbuild"
+	"github.com/leash/leash/internal/wasm"
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 )
@@ -20,6 +21,14 @@ func output(t *testing.T, binary []byte) string {
 		t.Fatalf("%v\n%s", err, &out)
 	}
 	return out.String()
+}
+
+func codeSize(t *testing.T, binary []byte) int {
+	m, err := wasm.Decode(binary)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return len(m[wasm.CodeSection])
 }
 
 // This is the test to watch when Go is upgraded, since the pass relies on the shape of its output.
@@ -39,8 +48,8 @@ func TestARewrittenProgramIsSmallerAndDoesTheSame(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(rewritten) > len(original)*9/10 {
-		t.Errorf("%d bytes became %d, so most functions were not recognised", len(original), len(rewritten))
+	if before, after := codeSize(t, original), codeSize(t, rewritten); after > before*8/10 {
+		t.Errorf("%d bytes of code became %d, so most functions were not recognised", before, after)
 	}
 	if got, want := output(t, rewritten), output(t, original); got != want || strings.Count(want, "\n") != 15 {
 		t.Errorf("got\n%swant\n%s", got, want)
