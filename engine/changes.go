@@ -106,7 +106,7 @@ func (s *Sandbox) plan(options vfs.PlanOptions) (*vfs.Plan, error) {
 	}
 	plan, err := s.fs.Plan(options)
 	if err != nil {
-		return nil, fmt.Errorf("%w\nnothing was applied", err)
+		return nil, fmt.Errorf("%w\nnothing was applied; `changes revert PATH` gives up one edit, so that it can be made again", err)
 	}
 	return plan, nil
 }

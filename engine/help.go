@@ -82,5 +82,13 @@ func runHelp(p *proc.Process, cmd proc.Command) int {
 	case slices.Contains(shell.Builtins(), cmd.Args[1]):
 		return c.Exec(p, proc.Command{Args: []string{"/bin/bash", "-c", `help "$0"`, cmd.Args[1]}})
 	}
+	// A user's module may know no --help, so it gets no input to wait for, and its description comes first.
+	p.SetFile(0, proc.FromReader(nil))
+	for _, program := range c.Rules.Allowed() {
+		if program.Name == cmd.Args[1] && program.Help == "" && program.Description != "" &&
+			p.WriteString(1, program.Name+": "+program.Description+"\n") != nil {
+			return 1
+		}
+	}
 	return c.Exec(p, proc.Command{Args: []string{cmd.Args[1], "--help"}})
 }

@@ -48,7 +48,7 @@ func TestGoModule(t *testing.T) {
 	expect(t, s, "TEXT=abc gocat files; cat a/link; stat -c ' %Y' a/g", 0, "[- g L link]\nab 5\n")
 	expect(t, s, "gocat ../.env", 3, "", "No such file")
 	expect(t, s, "gocat grow", 137, "", "max_memory_bytes")
-	expect(t, s, "leash-help | grep gocat", 0, "- gocat: a module\n")
+	expect(t, s, "leash-help | grep gocat; leash-help gocat", 3, "- gocat: a module\ngocat: a module\n", "--help")
 	wantTimeout(t, s, "gocat spin")
 	wantTimeout(t, s, "gocat sleep")
 }

@@ -131,10 +131,14 @@ func (s *Sandbox) withTurn(ctx context.Context, run func() error) (err error) {
 	if s.closed {
 		return errClosed
 	}
-	s.fs.Refresh()
-	defer s.fs.Refresh()
-	if s.state == nil {
+	// The first refresh shows what the host changed, and the second closes its folders.
+	refreshed := func() error {
+		s.fs.Refresh()
+		defer s.fs.Refresh()
 		return run()
+	}
+	if s.state == nil {
+		return refreshed()
 	}
 	unlock, err := s.state.lock(ctx)
 	if err != nil {
@@ -144,7 +148,7 @@ func (s *Sandbox) withTurn(ctx context.Context, run func() error) (err error) {
 	if err := s.loadState(); err != nil {
 		return fmt.Errorf("state file %s: %w", s.state.path, err)
 	}
-	return errors.Join(run(), s.saveState())
+	return errors.Join(refreshed(), s.saveState())
 }
 
 // Close waits for a running call and releases the host folders. Changes that are in no state file are dropped.

@@ -22,6 +22,8 @@ func TestWhatEqualsTheHostIsNoChange(t *testing.T) {
 	write(t, f, "/work/dir/file", "x")
 	write(t, osFs, dir+"/same", "the host's own edit")
 	wantChanges(t, f)
+	f.Refresh()
+	wantContent(t, f, "/work/same", "the host's own edit")
 }
 
 func TestConflictsWriteNothing(t *testing.T) {

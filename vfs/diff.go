@@ -32,7 +32,11 @@ func (p *Plan) Diff(w io.Writer) error { return p.fs.writeDiff(w, p.steps) }
 
 // writeDiff holds no lock while it writes, since w may be a file in the overlay.
 func (f *FS) writeDiff(w io.Writer, found []*difference) (err error) {
-	defer f.Refresh()
+	defer func() {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.refresh()
+	}()
 	found = slices.DeleteFunc(slices.Clone(found), func(d *difference) bool { return d.kind == "" })
 	severalMounts := slices.ContainsFunc(found, func(d *difference) bool { return d.mount != found[0].mount })
 	listed := map[string]bool{}

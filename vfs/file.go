@@ -258,6 +258,7 @@ func (h *File) Close() error {
 		}
 		h.fs.collect(n)
 		if h.source != nil {
+			h.fs.openSources--
 			return h.source.Close()
 		}
 		return nil

@@ -32,6 +32,7 @@ type FS struct {
 	version     Version
 	forgotAt    Version // when a change was last reverted or applied
 	cachedDirs  int
+	openSources int
 }
 
 // Version counts modifications, so that callers can ask what changed since.

@@ -153,6 +153,22 @@ func TestCloneSharesNoWrites(t *testing.T) {
 	wantContent(t, f, "/file", original)
 }
 
+func TestOpenSourceFilesHaveALimit(t *testing.T) {
+	source, f := afero.NewMemMapFs(), New(1<<20)
+	write(t, source, "/file", "x")
+	must(t, f.Mount(Mount{Target: "/m", Source: source}))
+	var last afero.File
+	var err error
+	for range maxOpenSources {
+		last, err = f.Open("/m/file")
+		must(t, err)
+	}
+	_, err = f.Open("/m/file")
+	wantError(t, err, errno.EMFILE)
+	must(t, last.Close())
+	wantContent(t, f, "/m/file", "x")
+}
+
 func TestPathsHaveALimit(t *testing.T) {
 	f, name := New(64<<20), ""
 	var err error

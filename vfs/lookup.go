@@ -104,6 +104,7 @@ func (f *FS) Entries(name string) (entries []Entry, err error) {
 func (f *FS) Refresh() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	f.forget(f.outdatedCopies())
 	f.refresh()
 }
 

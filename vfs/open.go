@@ -7,6 +7,9 @@ import (
 	"github.com/leash/leash/internal/openflag"
 )
 
+// maxOpenSources keeps one overlay from using up the descriptors of the whole process.
+const maxOpenSources = 2048
+
 // OpenHandle is OpenFile that returns the concrete type.
 func (f *FS) OpenHandle(name string, flag int, perm fs.FileMode) (file *File, err error) {
 	err = f.locked("open", name, func() error {
@@ -82,6 +85,9 @@ func (f *FS) open(at place, name string, flag int) (*File, error) {
 	if n.dir != nil || n.data != nil {
 		return f.newFile(at, name, flag), nil
 	}
+	if f.openSources == maxOpenSources {
+		return nil, errno.EMFILE
+	}
 	m, path := at.mount(), at.path()
 	source, err := m.open(path)
 	if err != nil {
@@ -94,6 +100,7 @@ func (f *FS) open(at place, name string, flag int) (*File, error) {
 	}
 	file := f.newFile(at, name, flag)
 	file.source = source
+	f.openSources++
 	return file, nil
 }
 

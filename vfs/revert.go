@@ -30,6 +30,28 @@ func (f *FS) reviveFolders(d *difference) {
 	}
 }
 
+// outdatedCopies finds files that were touched or rewritten without being
+// changed, and that the source has changed since. They would mask its new content.
+func (f *FS) outdatedCopies() (outdated []*difference) {
+	for _, m := range f.mounts {
+		var names []string
+		for name, t := range m.taken {
+			if n, _ := f.lastTouched(name, t); n != nil && n.opens == 0 && n.mode.IsRegular() && n.size() == t.base.size && t.base.exists {
+				names = append(names, name)
+			}
+		}
+		slices.Sort(names)
+		view := sourceView{m, map[string]bool{}}
+		for _, name := range names {
+			d := &difference{path: name, mount: m, base: m.taken[name].base, want: f.cached(name).node}
+			if now, err := view.stamp(name); err == nil && !now.same(d.base) && d.equals(d.base, false) {
+				outdated = append(outdated, d)
+			}
+		}
+	}
+	return outdated
+}
+
 // forget hands paths back to their sources. A folder that still holds changes stays in memory.
 func (f *FS) forget(differences []*difference) {
 	for _, d := range slices.Backward(differences) {

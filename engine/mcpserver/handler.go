@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -56,23 +57,22 @@ func (h *handler) handle(ctx context.Context, request mcp.CallToolRequest) (*mcp
 func scriptOf(request mcp.CallToolRequest) (script engine.Script, err error) {
 	var input struct {
 		Script, Command *string
-		Timeout         *float64 `json:"timeout_seconds"`
+		Timeout         json.Number `json:"timeout_seconds"` // models sometimes quote it
 	}
 	if err := request.BindArguments(&input); err != nil {
 		return script, errors.New("`script` must be a string, and `timeout_seconds` a number")
 	}
 	text := cmp.Or(input.Script, input.Command)
+	seconds, _ := input.Timeout.Float64() // if it is absent, 0 leaves the limit alone
 	switch {
 	case text == nil:
 		return script, errors.New("`script` is missing: pass the bash script to run")
 	case input.Command != nil && *input.Command != *text:
 		return script, errors.New("`command` is another name for `script`: pass only one")
-	case input.Timeout != nil && *input.Timeout < 0:
-		return script, fmt.Errorf("`timeout_seconds` must be positive, not %v", *input.Timeout)
-	case input.Timeout != nil:
-		script.Timeout = time.Duration(min(*input.Timeout, 1e9) * float64(time.Second))
+	case seconds < 0:
+		return script, fmt.Errorf("`timeout_seconds` must be positive, not %v", seconds)
 	}
-	script.Text = *text
+	script.Text, script.Timeout = *text, time.Duration(min(seconds, 1e9)*float64(time.Second))
 	return script, nil
 }
 
