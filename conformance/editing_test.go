@@ -22,11 +22,16 @@ func (g grammar) expand(rng *rand.Rand, template string) string {
 
 // compareRandomCommands runs seeded random commands under leash and under real bash.
 func compareRandomCommands(t *testing.T, g grammar, template string) {
+	compareSeeded(t, g, template, 400)
+}
+
+// compareSeeded is compareRandomCommands for a number of them. Together they must fit in one argument of bash.
+func compareSeeded(t *testing.T, g grammar, template string, count int) {
 	if !cases.HaveOracle() {
 		t.Skip("needs bash and the GNU tools under bubblewrap")
 	}
 	const separator = "<next>"
-	rng, commands := rand.New(rand.NewPCG(1, 1)), make([]string, 400)
+	rng, commands := rand.New(rand.NewPCG(1, 1)), make([]string, count)
 	script := `printf 'a b\nab\n\nbaa c\nc\nAb 10\n' > 1; printf 'b\nca 9\nabc abc' > 2` + "\n"
 	for i := range commands {
 		commands[i] = g.expand(rng, template)

@@ -41,6 +41,7 @@ type header struct {
 	old, new                  side
 	index                     string
 	git, rename, copy, binary bool
+	named                     bool // a line has named a file; hunks without one count only for a FILE operand
 	extended                  bool // git's lines say something even without hunks
 	leading                   []string
 	line                      int // where the first hunk starts
@@ -105,7 +106,7 @@ func (r *reader) header() *header {
 
 // recognize says what kind of hunk starts at line, if any, and notes an empty side of it.
 func (r *reader) recognize(h *header, line string) form {
-	allowed := func(f form) bool { return r.p.only == anyForm || r.p.only == f }
+	allowed := func(f form) bool { return (h.named || r.p.target != "") && (r.p.only == anyForm || r.p.only == f) }
 	starts := func(s *side, first int) {
 		if first == 0 && s.epoch {
 			s.presence = absent
@@ -155,15 +156,18 @@ func (r *reader) note(h *header, line string) {
 		if names, ok := strings.CutPrefix(rest, "--git "); ok {
 			a, rest := cutName(names, " ")
 			b, extra := cutName(strings.TrimLeft(rest, " "), " ")
-			if *h = (header{git: true}); extra == "" {
+			if *h = (header{git: true, named: true}); extra == "" {
 				h.old.name, h.new.name = r.p.stripped(a), r.p.stripped(b)
 			}
 		}
+		return
 	default:
 		if h.git {
 			h.noteGit(line)
 		}
+		return
 	}
+	h.named = true
 }
 
 func (h *header) noteGit(line string) {

@@ -23,11 +23,7 @@ func (j *job) reject(k *hunk) {
 		}
 	}
 	oldStart, newStart := k.oldStart+j.editor.growth, k.newStart+j.editor.growth
-	write := func(mark, text string) {
-		if out.WriteString(mark + text); !strings.HasSuffix(text, "\n") {
-			out.WriteString("\n\\ No newline at end of file\n")
-		}
-	}
+	write := func(mark, text string) { out.WriteString(mark + text) }
 	if unified {
 		fmt.Fprintf(out, "@@ -%s +%s @@%s\n", unifiedRange(oldStart, len(k.old)), unifiedRange(newStart, len(k.new)), k.heading)
 		k.walk(func(mark byte, text string) { write(string(rune(mark)), text) })

@@ -155,7 +155,7 @@ func (p *packer) put(name string, h *tar.Header) bool {
 	if t, ok := p.stored[h.Name]; ok && p.mode == updating && !h.ModTime.After(t) {
 		return false
 	}
-	if err := p.entries.WriteHeader(h); errors.As(err, new(sys.Errno)) {
+	if err := p.writeHeader(h); errors.As(err, new(sys.Errno)) {
 		p.check(err)
 	} else if err != nil {
 		p.Errorf("%s: %v; not dumped", shown(name), err)

@@ -208,7 +208,7 @@ func (u *unpacker) delete() {
 	out := u.newOutput(draft.Output, 0)
 	for h := u.next(); h != nil; h = u.next() {
 		if _, doomed := u.wanted(h.Name); !doomed || len(u.operands) == 0 {
-			out.check(out.entries.WriteHeader(h))
+			out.check(out.writeHeader(h))
 			out.check(u.pour(out.entries))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/codec"
@@ -156,6 +157,8 @@ type output struct {
 	entries *tar.Writer
 	counted codec.Counter
 	closers []func() error
+
+	inGNUHeader bool
 }
 
 func (a *archiver) newOutput(f sys.File, offset int64) *output {
@@ -172,8 +175,28 @@ func (a *archiver) newOutput(f sys.File, offset int64) *output {
 		out.check(err)
 		out.counted.To, out.closers = w, append(out.closers, w.Close)
 	}
-	out.entries = tar.NewWriter(&out.counted)
+	out.entries = tar.NewWriter(out)
 	return out
+}
+
+func (out *output) writeHeader(h *tar.Header) error {
+	out.inGNUHeader = h.Format == tar.FormatGNU && h.Devmajor == 0 && h.Devminor == 0
+	defer func() { out.inGNUHeader = false }()
+	return out.entries.WriteHeader(h)
+}
+
+// Write leaves a header's unused device numbers blank, as GNU tar does, so that
+// a reproducible archive has the same checksum.
+func (out *output) Write(block []byte) (int, error) {
+	const checksum, magic, devices = 148, 257, 329
+	const zeros = "0000000\x000000000\x00"
+	if out.inGNUHeader && len(block) == blockSize && string(block[magic:magic+8]) == "ustar  \x00" && string(block[devices:devices+len(zeros)]) == zeros {
+		sum, _ := strconv.ParseInt(string(block[checksum:checksum+6]), 8, 32) // the library has just written it
+		block = slices.Clone(block)
+		clear(block[devices : devices+len(zeros)])
+		copy(block[checksum:], fmt.Sprintf("%06o", sum-14*'0'))
+	}
+	return out.counted.Write(block)
 }
 
 func (out *output) check(err error) {

@@ -16,6 +16,12 @@ import (
 	"github.com/leash/leash/tools/internal/sys"
 )
 
+// The statuses of errors.
+const (
+	failure   = 2
+	badOption = 64
+)
+
 type mode int
 
 const (
@@ -66,7 +72,7 @@ type archiver struct {
 
 // Main is the tar command.
 func Main(c *cli.Call) {
-	c.FailStatus = 2
+	c.FailStatus = badOption
 	a := &archiver{Call: c, archive: cmp.Or(sys.Getenv("TAPE"), "-"), format: tar.FormatGNU, warned: map[string]bool{}}
 	a.lister = lister{log: c.Out, zone: datetime.Local(c), ownerWidth: 19}
 	o := c.Options("-c|-t|-x|-r|-u|-d [OPTION]... [FILE]...", "Make, list or extract an archive. The first argument may be letters without a dash, as in: tar czf a.tgz dir")
@@ -76,6 +82,7 @@ func Main(c *cli.Call) {
 	a.declareReading(o)
 	c.Args = a.modernize(c.Args)
 	o.Parse()
+	c.FailStatus = failure
 	if a.toStdout || a.archive == "-" && a.mode == creating {
 		a.log = c.WriterTo(sys.Stderr, "standard error")
 		defer a.log.Flush()
@@ -88,7 +95,7 @@ func Main(c *cli.Call) {
 	default:
 		a.read()
 	}
-	if a.log.Flush(); a.Status == 2 {
+	if a.log.Flush(); a.Status == failure {
 		a.Warnf("Exiting with failure status due to previous errors")
 	}
 }
@@ -111,10 +118,12 @@ func (a *archiver) modernize(args []string) (modern []string) {
 }
 
 func (a *archiver) usagef(format string, args ...any) {
+	a.FailStatus = failure
 	a.Fatalf(format+"\nTry 'tar --help' or 'tar --usage' for more information.", args...)
 }
 
 func (a *archiver) fatalf(format string, args ...any) {
+	a.FailStatus = failure
 	a.Warnf(format, args...)
 	a.Fatalf("Error is not recoverable: exiting now")
 }

@@ -85,7 +85,7 @@ func Zip(c *cli.Call) {
 	case z.show:
 		z.showFiles(len(names) > 0)
 		return
-	case changed:
+	case changed || z.includes != nil && z.self == 0:
 		z.save(comment)
 	case z.sync && len(z.entries) > 0:
 		z.notef("Archive is current\n")
