@@ -91,9 +91,10 @@ func normalRanges(text string) (k *hunk, oldCount, newCount int, ok bool) {
 		return nil, 0, 0, false
 	}
 	newFrom, newTo, rest, ok := numbers(text[1:], 0)
-	if text[0] == 'a' {
+	switch text[0] {
+	case 'a':
 		from++
-	} else if text[0] == 'd' {
+	case 'd':
 		newFrom++
 	}
 	ok = ok && strings.Contains("acd", text[:1]) && strings.TrimSpace(rest) == ""
