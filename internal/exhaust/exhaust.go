@@ -56,7 +56,6 @@ var Cases = []Case{
 	{"yes", 124, timeout},
 	{"cat /dev/zero >&2", 124, timeout},
 	{"sleep 1000 & wait", 124, timeout},
-	{"mkdir -p d/{a,b,c,d,e,f,g,h}; cd d; : */../*/../*/../*/../*/../*/../*/../*/../*/../*/../*/../x", 124, timeout},
 
 	{"f() { f | f; }; f", 137, "max_processes"},
 	{":() { : | : & wait; }; :", 137, "max_processes"},
@@ -78,6 +77,7 @@ var Cases = []Case{
 	{"printf -v x '%99999s'; x=${x// /$x}", 137, memory},
 	{"printf -v x '%999999999s'", 137, memory},
 	{"printf '%999999999s' > f", 137, memory},
+	{"mkdir -p d/{a,b,c,d,e,f,g,h}; cd d; : */../*/../*/../*/../*/../*/../*/../*/../*/../*/../*/../x", 137, memory},
 	{"a[999999999999]=1", 0, ""},
 	{"a=(1); while :; do a+=(\"${a[@]}\"); done", 137, memory},
 	{"mapfile a < <(yes)", 137, memory},

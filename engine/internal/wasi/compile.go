@@ -20,7 +20,7 @@ func (m *Module) load() (err error) {
 	if err != nil {
 		return err
 	}
-	entry := openCacheEntry(m.host.CacheDir, m.name, m.hash)
+	entry := m.entry
 	if !entry.filled && m.host.Compiling != nil {
 		m.host.Compiling(m.name)
 	}

@@ -28,7 +28,7 @@ type Host struct {
 	MaxMemory int64
 	// Compiling, if set, is called before a module that is not in the cache is compiled.
 	Compiling func(module string)
-	// Waiting, if set, is called when a process has to wait for a module, and its result afterwards.
+	// Waiting, if set, is called when a process has to wait for that, and its result afterwards.
 	Waiting func(p *proc.Process) (done func())
 
 	modules []*Module
@@ -45,6 +45,7 @@ type Module struct {
 	usesLibc bool
 
 	start    sync.Once
+	entry    cacheEntry
 	loaded   chan struct{}
 	err      error
 	runtime  wazero.Runtime
@@ -73,6 +74,7 @@ func (m *Module) Precompile() {
 
 func (m *Module) startLoading() {
 	m.start.Do(func() {
+		m.entry = openCacheEntry(m.host.CacheDir, m.name, m.hash)
 		m.host.loading.Go(func() {
 			defer close(m.loaded)
 			m.err = m.load()
@@ -93,8 +95,7 @@ func (m *Module) await(p *proc.Process) error {
 		return m.err
 	default:
 	}
-	m.startLoading()
-	if m.host.Waiting != nil {
+	if m.startLoading(); !m.entry.filled && m.host.Waiting != nil {
 		defer m.host.Waiting(p)()
 	}
 	select {
