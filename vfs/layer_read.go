@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -140,7 +141,7 @@ func (f *FS) mountOf(name string) (innermost *mount) {
 
 func entryPath(name string) (string, error) {
 	name = "/" + strings.TrimSuffix(name, "/")
-	if name == "/" || name != path.Clean(name) || len(name) > maxPath+len(whiteoutPrefix) || strings.Contains(name, "\x00") {
+	if name == "/" || name != path.Clean(name) || strings.Contains(name, "\x00") {
 		return "", errors.New("the name is not a clean relative path")
 	}
 	return name, nil
@@ -157,6 +158,9 @@ func (f *FS) loadEntry(h *tar.Header, data io.Reader) error {
 		if name, err = entryPath(dir + strings.TrimPrefix(marker, whiteoutPrefix)); err != nil {
 			return err
 		}
+	}
+	if len(name) > maxPath || slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return len(part) > maxName }) {
+		return errno.ENAMETOOLONG
 	}
 	m := f.mountOf(name)
 	record, hasBase := h.PAXRecords[baseRecord]

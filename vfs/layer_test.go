@@ -62,6 +62,7 @@ func FuzzLoadEntry(f *testing.F) {
 	f.Add("work/.wh...", "", roleWhiteout, "absent", byte(tar.TypeReg))
 	f.Add("work/.wh..env", "", roleWhiteout, "100644 10 0 00", byte(tar.TypeReg))
 	f.Add("work/a.key/", "", "", "40755 0 0 00", byte(tar.TypeDir))
+	f.Add("work/"+strings.Repeat("0", maxName+1), "", "", "absent", byte(tar.TypeReg))
 	f.Add("work", "/", "", "absent", byte(tar.TypeSymlink))
 	base := hostTree(f, map[string]string{"in/.env": secret, "in/a.key/file": secret, "in/sub/file": "x"})
 	pristine := overlayOf(f, base+"/in")
