@@ -204,7 +204,7 @@ func (sh *shell) appended(b binding) string {
 // bind exports b in the innermost scope.
 func (sh *shell) bind(b binding) {
 	v := sh.vars.EditAt(b.name, sh.vars.Depth())
-	v.Attr = vars.Exported
+	v.Attr = vars.Exported | vars.Temporary
 	v.Set(vars.Key{}, b.value)
 	sh.changed(b.name)
 }
@@ -225,13 +225,13 @@ func (sh *shell) formatAssignment(name string, v *vars.Var, style func(string) s
 		return name + "=(" + sh.formatElements(v, "[", "]=") + ")"
 	}
 	value, _ := v.Scalar()
-	return name + "=" + sh.quoted(style, value)
+	return name + "=" + sh.quoted(sh.inLocale(style), value)
 }
 
 func (sh *shell) formatElements(v *vars.Var, beforeKey, afterKey string) string {
 	var items []string
 	for key, value := range v.All() {
-		items = append(items, beforeKey+sh.quoted(quote.Key, keyText(v, key))+afterKey+sh.quoted(quote.Double, value))
+		items = append(items, beforeKey+sh.quoted(quote.Key, keyText(v, key))+afterKey+sh.quoted(sh.inLocale(quote.Double), value))
 	}
 	if v.Has(vars.Assoc) && len(items) > 0 {
 		items = append(items, "")

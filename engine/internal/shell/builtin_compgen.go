@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/leash/leash/engine/internal/proc"
 	"github.com/leash/leash/engine/internal/shell/parse"
 	"github.com/leash/leash/engine/internal/shell/vars"
 )
@@ -21,31 +20,15 @@ var actionLetters = map[byte]string{
 	'g': "group", 'j': "job", 'k': "keyword", 's': "service", 'u': "user", 'v': "variable",
 }
 
-// builtinComplete checks a completion and, as nobody types at this shell, has no use for it.
-func builtinComplete(sh *shell, args []string) int {
-	opts, args, ok := sh.parseOptions(args, completionOptions+"prDEI")
-	switch {
-	case !ok:
-		return 2
-	case opts.has('p') || len(opts) == 0:
-		return sh.failf(1, "listing completions is not supported in this shell")
-	case len(args) == 0 && opts.last("rDEI") == 0:
-		return sh.usage()
-	}
-	return 0
-}
-
 func builtinCompgen(sh *shell, args []string) int {
 	opts, args, ok := sh.parseOptions(args, completionOptions)
-	if !ok {
+	if !ok || !sh.checkCompletion(opts) {
 		return 2
 	}
 	word := append(args, "")[0]
 	var wanted, found []string
 	for _, f := range opts {
-		if f.letter == 'A' && !slices.Contains(actions, f.value) {
-			return sh.failf(2, "%s: invalid action name", f.value)
-		}
+
 		if f.letter == 'A' || f.letter == 'o' {
 			wanted = append(wanted, f.value)
 		}
@@ -87,7 +70,7 @@ func (sh *shell) generated(opts flags, word string) (found []string) {
 	if opts.has('F') {
 		sh.failf(0, "warning: -F option may not work as you expect")
 		if f := sh.functions.entries[opts.value('F')]; f != nil {
-			sh.callFunction(f, []string{opts.value('F'), "compgen", word, ""})
+			sh.callCompleter(f, opts.value('F'), word)
 			found = append(found, sh.lookup("COMPREPLY").Values()...)
 			sh.unset("COMPREPLY", false)
 		} else {
@@ -104,6 +87,15 @@ func (sh *shell) generated(opts flags, word string) (found []string) {
 		found = append(found, strings.FieldsFunc(output, func(r rune) bool { return r == '\n' })...)
 	}
 	return found
+}
+
+func (sh *shell) callCompleter(f *function, name, word string) {
+	sh.vars.Push()
+	defer sh.vars.Pop()
+	for _, b := range []binding{{"COMP_CWORD", "-1"}, {"COMP_LINE", ""}, {"COMP_POINT", "0"}} {
+		sh.bind(b)
+	}
+	sh.callFunction(f, []string{name, "compgen", word, ""})
 }
 
 // wordList splits and expands the argument of -W, without globbing.
@@ -143,8 +135,10 @@ func (sh *shell) candidates(action, word string) (names []string) {
 		return sh.functions.names()
 	case "keyword":
 		return parse.Keywords
-	case "builtin", "helptopic":
+	case "builtin":
 		return Builtins()
+	case "helptopic":
+		return slices.Concat(Builtins(), strings.Fields("case coproc for function if select time until variables while"))
 	case "enabled", "disabled":
 		return slices.DeleteFunc(Builtins(), func(name string) bool { return sh.disabled.entries[name] == (action == "enabled") })
 	case "variable", "arrayvar", "export":
@@ -155,9 +149,11 @@ func (sh *shell) candidates(action, word string) (names []string) {
 			names = append(names, o.name)
 		}
 	case "signal":
-		for s := proc.Signal(1); int(s) < len(signalNames); s++ {
-			names = append(names, "SIG"+signalName(s))
+		names = []string{"EXIT"}
+		for _, name := range namedSignals() {
+			names = append(names, "SIG"+name)
 		}
+		return append(names, "DEBUG", "ERR", "RETURN")
 	case "job", "running":
 		for _, j := range sh.jobs {
 			name, _, _ := strings.Cut(parse.FormatStatement(j.statement), " ")

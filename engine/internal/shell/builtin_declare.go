@@ -224,18 +224,21 @@ func checkDeclaration(d declaration, t declared, r ref, v *vars.Var) error {
 
 func (sh *shell) makeLocal(name string, inherit bool) {
 	outer := sh.variable(name)
-	// A variable assigned before the function's name hands its value on.
-	inherit = inherit || outer != nil && outer.Scope() > 0 && outer.Scope() == sh.localScope-1 && outer.Scope() != sh.frames[sh.functionFrame()].callerScope
+	// A variable assigned before a command hands its value on.
+	inherit = inherit || outer.Has(vars.Temporary)
 	v := sh.vars.EditAt(name, sh.localScope)
 	if outer.Has(vars.Exported) {
 		v.Attr |= vars.Exported
 	}
 	if inherit && outer != nil {
 		v.MakeArray(outer.Attr & vars.Array)
-		v.Attr |= outer.Attr &^ (vars.Nameref | vars.ReadOnly)
+		v.Attr |= outer.Attr &^ (vars.Nameref | vars.ReadOnly | vars.Temporary)
 		for key, value := range outer.All() {
 			v.Set(key, value)
 		}
+	}
+	if sh.frames[sh.functionFrame()].bound {
+		sh.vars.Remove(name, sh.localScope-1)
 	}
 	sh.changed(name)
 }
@@ -245,6 +248,9 @@ func (sh *shell) applyDeclaration(d declaration, t declared, r ref, elements []e
 		return nil
 	}
 	v := sh.edit(r)
+	if d.local {
+		v.Attr &^= vars.Temporary
+	}
 	if kind := d.on & vars.Array; kind != 0 && (t.assigns || !d.marking) {
 		v.MakeArray(kind)
 	} else if t.subscript != "" {

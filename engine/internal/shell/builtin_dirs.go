@@ -24,6 +24,9 @@ func builtinPwd(sh *shell, args []string) int {
 	dir := sh.dir
 	if sh.isPhysical(opts) {
 		dir = sh.proc.Dir()
+		if _, err := sh.proc.Stat(dir); err != nil {
+			return sh.failf(1, "error retrieving current directory: %s", errno.Text(err))
+		}
 	}
 	sh.print(dir + "\n")
 	return 0
@@ -90,10 +93,21 @@ func (sh *shell) chdir(dir string, physical bool) error {
 		}
 		logical = sh.proc.Dir()
 	}
+	if !physical && keepsTwoSlashes(dir, sh.dir) {
+		logical = "/" + logical
+	}
 	sh.set("OLDPWD", sh.value("PWD"))
 	sh.dir = strings.Clone(logical)
 	sh.set("PWD", logical)
 	return nil
+}
+
+// keepsTwoSlashes reports whether dir, seen from base, starts with exactly two, which POSIX sets apart.
+func keepsTwoSlashes(dir, base string) bool {
+	if !path.IsAbs(dir) {
+		dir = base
+	}
+	return strings.HasPrefix(dir, "//") && !strings.HasPrefix(dir, "///")
 }
 
 // logicalPath resolves .. without regard to links, if what precedes each is a directory.

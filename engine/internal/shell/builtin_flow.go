@@ -153,6 +153,9 @@ func builtinExec(sh *shell, args []string) int {
 	found := sh.findProgram(args[0])
 	if !opts.has('c') {
 		cmd.Env = sh.environment()
+		if sh.startedAs != "" {
+			cmd.Env = append(cmd.Env, "_="+sh.startedAs)
+		}
 	} else if found != "" {
 		cmd.Path = found
 	}

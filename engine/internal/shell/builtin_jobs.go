@@ -230,6 +230,8 @@ func builtinKill(sh *shell, args []string) (status int) {
 			return sh.failf(1, "%s: option requires an argument", args[0])
 		}
 		name, args = args[1], args[2:]
+	case strings.HasPrefix(args[0], "-s") || strings.HasPrefix(args[0], "-n"):
+		name, args = args[0][2:], args[1:]
 	case len(args[0]) > 1 && args[0][0] == '-':
 		name, args = args[0][1:], args[1:]
 	}
@@ -283,6 +285,10 @@ func (sh *shell) kill(target string, signal proc.Signal) bool {
 }
 
 func (sh *shell) translateSignals(args []string) (status int) {
+	if len(args) == 0 && sh.opts[optPosix] {
+		sh.print(strings.Join(namedSignals(), " ") + "\n")
+		return 0
+	}
 	if len(args) == 0 {
 		return sh.listSignals()
 	}
@@ -300,4 +306,21 @@ func (sh *shell) translateSignals(args []string) (status int) {
 		}
 	}
 	return status
+}
+
+// builtinFg is bg too. No job is ever suspended, so there is none to resume.
+func builtinFg(sh *shell, args []string) int {
+	if !sh.opts[optMonitor] {
+		return sh.failf(1, "no job control")
+	}
+	j, _ := sh.findChild("%" + strings.TrimPrefix(append(skipDashes(args), "+")[0], "%"))
+	switch {
+	case j == nil:
+		return 1
+	case sh.builtin == "bg":
+		return sh.failf(0, "job %d already in background", j.number)
+	}
+	sh.print(parse.FormatStatement(j.statement) + "\n")
+	sh.flush()
+	return sh.reap([]*job{j}, "")
 }

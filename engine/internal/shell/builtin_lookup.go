@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/engine/internal/shell/parse"
+	"github.com/leash/leash/engine/internal/shell/pattern"
 	"github.com/leash/leash/engine/internal/shell/quote"
 )
 
@@ -40,7 +41,7 @@ func (sh *shell) searchPath(name, path string, permission fs.FileMode, all bool)
 		if dir == "" {
 			dir = "."
 		}
-		if file := strings.TrimSuffix(dir, "/") + "/" + name; sh.isFile(file, permission) {
+		if file := strings.TrimSuffix(dir, "/") + "/" + name; sh.isFile(file, permission) && (permission&0o100 == 0 || !sh.isExecIgnored(file)) {
 			sh.hold(len(file) + fieldBytes)
 			if found = append(found, file); !all {
 				break
@@ -50,9 +51,16 @@ func (sh *shell) searchPath(name, path string, permission fs.FileMode, all bool)
 	return found
 }
 
+func (sh *shell) isExecIgnored(file string) bool {
+	ignore := sh.value("EXECIGNORE")
+	return ignore != "" && slices.ContainsFunc(pattern.SplitList(ignore), func(source string) bool {
+		return sh.pattern(source, sh.opts[optExtGlob], true).Match(file)
+	})
+}
+
 // findProgram returns the file that the command name would run, or "".
 func (sh *shell) findProgram(name string) string {
-	if path := sh.hashed.entries[name].path; path != "" {
+	if path := sh.hashed.entries[name].path; path != "" && (!sh.opts[optCheckHash] && !sh.opts[optPosix] || sh.isFile(path, 0o100)) {
 		return path
 	}
 	if found := sh.searchPath(name, sh.value("PATH"), 0o100, false); len(found) > 0 {
@@ -211,6 +219,8 @@ func builtinHash(sh *shell, args []string) (status int) {
 		switch {
 		case opts.has('p'):
 			sh.hashAs(name, hashEntry{path: opts.value('p')})
+		case opts.has('t') && hashed && opts.has('l'):
+			sh.printf("builtin hash -p %s %s\n", sh.findProgram(name), name)
 		case opts.has('t') && hashed && len(args) > 1:
 			sh.print(name + "\t" + sh.findProgram(name) + "\n")
 		case opts.has('t') && hashed:
@@ -299,6 +309,8 @@ func builtinAlias(sh *shell, args []string) (status int) {
 			status = sh.failf(1, "`%s': invalid alias name", name)
 		case defines && name != "":
 			sh.setAlias(name, value)
+		case known && sh.opts[optPosix] && !opts.has('p'):
+			sh.print(name + "=" + sh.quoted(quote.Single, old) + "\n")
 		case known:
 			sh.print("alias " + name + "=" + sh.quoted(quote.Single, old) + "\n")
 		default:

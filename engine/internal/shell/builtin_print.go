@@ -42,6 +42,7 @@ type printfEnv struct{ sh *shell }
 func (e printfEnv) Reserve(bytes int)              { e.sh.hold(2 * bytes) }
 func (e printfEnv) Complain(message string)        { e.sh.failf(1, "%s", message) }
 func (e printfEnv) Assign(name, value string) bool { return e.sh.set(name, value) }
+func (e printfEnv) Quote(text string) string       { return e.sh.inLocale(quote.Backslashed)(text) }
 func (e printfEnv) Zone() string                   { return e.sh.zone() }
 func (e printfEnv) Started() time.Time             { return e.sh.started }
 

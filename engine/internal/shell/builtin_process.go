@@ -74,7 +74,10 @@ func (sh *shell) setUmask(mode string) int {
 	return 0
 }
 
-func builtinTimes(sh *shell, _ []string) int {
+func builtinTimes(sh *shell, args []string) int {
+	if _, _, ok := sh.parseOptions(args, ""); !ok {
+		return sh.failSpecial(2)
+	}
 	sh.print("0m0.000s 0m0.000s\n0m0.000s 0m0.000s\n")
 	return 0
 }
@@ -121,14 +124,4 @@ func builtinUlimit(sh *shell, args []string) int {
 		return sh.failf(1, "-%c: cannot modify limit: the sandbox's policy sets the limits", letter)
 	}
 	return 0
-}
-
-// builtinHistory shows the history of a shell that is not interactive, which is empty.
-func builtinHistory(sh *shell, args []string) int {
-	_, args, ok := sh.parseOptions(args, "c")
-	if !ok {
-		return 2
-	}
-	_, ok = sh.numericArgument(args, 0)
-	return statusOf(ok)
 }

@@ -55,7 +55,9 @@ func (sh *shell) setLetters(arg string, args []string) (rest []string, status in
 			}
 			args = args[1:]
 		}
-		sh.check(sh.setOption(o, arg[0] == '-'))
+		if !sh.check(sh.setOption(o, arg[0] == '-')) {
+			return nil, 1
+		}
 	}
 	return args, 0
 }

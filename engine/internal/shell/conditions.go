@@ -130,6 +130,8 @@ func (sh *shell) isSet(name string) bool {
 	r, err := sh.reference(name)
 	if err != nil && !r.outOfRange {
 		sh.abort(err)
+	} else if err != nil && sh.variableOf(r).Has(vars.Indexed) {
+		sh.errorf("%s: bad array subscript", r.name)
 	}
 	if r.all != 0 && sh.variableOf(r).Has(vars.Assoc) {
 		r.key, r.all = vars.Key{Name: string(r.all)}, 0

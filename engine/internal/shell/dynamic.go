@@ -104,6 +104,9 @@ func (sh *shell) computedList(name string) (values []string) {
 		for _, f := range slices.Backward(sh.frames) {
 			values = sh.appendFrame(values, name, f)
 		}
+		if strings.HasPrefix(name, "BASH_ARG") && sh.invocation != "" && (len(sh.frames) == 0 || sh.opts[optExtDebug]) {
+			values = appendArguments(values, name, sh.firstArgs)
+		}
 	}
 	return values
 }
@@ -118,11 +121,16 @@ func (sh *shell) appendFrame(values []string, name string, f frame) []string {
 		return append(values, strconv.Itoa(f.callLine))
 	case !sh.opts[optExtDebug]:
 		return values
-	case name == "BASH_ARGC":
-		return append(values, strconv.Itoa(len(f.args)))
 	}
 	sh.hold(len(f.args) * fieldBytes)
-	for _, arg := range slices.Backward(f.args) {
+	return appendArguments(values, name, f.args)
+}
+
+func appendArguments(values []string, name string, args []string) []string {
+	if name == "BASH_ARGC" {
+		return append(values, strconv.Itoa(len(args)))
+	}
+	for _, arg := range slices.Backward(args) {
 		values = append(values, arg)
 	}
 	return values
@@ -158,8 +166,16 @@ func (sh *shell) changed(name string) {
 	switch name {
 	case "OPTIND":
 		sh.getoptsAt = 0
-	case "PATH":
+	case "PATH", "EXECIGNORE":
 		sh.clearHashed()
+	case "GLOBIGNORE":
+		if ignore, set := sh.vars.Get(name).Scalar(); ignore != "" || !set {
+			sh.opts[optDotGlob] = set
+		}
+	case "BASH_COMPAT":
+		if level, _ := sh.vars.Get(name).Scalar(); level != "" && level != "52" && level != "5.2" {
+			sh.errorf("BASH_COMPAT: %s: only the behaviour of 5.2 is supported in this shell", level)
+		}
 	case "POSIXLY_CORRECT":
 		sh.check(sh.setOption(findOption(setOptions, "posix"), sh.vars.Get(name).IsSet()))
 	}

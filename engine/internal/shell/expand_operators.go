@@ -322,6 +322,14 @@ func (sh *shell) quoted(style func(string) string, text string) string {
 	return text
 }
 
+// inLocale adapts a style that escapes what cannot be printed to the locale.
+func (sh *shell) inLocale(style func(string) string) func(string) string {
+	if sh.byteLocale() {
+		return quote.Bytewise(style)
+	}
+	return style
+}
+
 // transform handles ${name@op}.
 func (sh *shell) transform(op byte, s *subject) {
 	wholeArray := s.all != 0 && s.variable.Has(vars.Array)
@@ -349,7 +357,7 @@ func (sh *shell) transform(op byte, s *subject) {
 		change := map[byte]string{'U': "^^", 'u': "^", 'L': ",,"}[op]
 		sh.each(s, func(text string) string { return sh.changeCase(text, change, nil) })
 	default:
-		sh.each(s, func(text string) string { return sh.quoted(quote.Reusable, text) })
+		sh.each(s, func(text string) string { return sh.quoted(sh.inLocale(quote.Reusable), text) })
 	}
 }
 

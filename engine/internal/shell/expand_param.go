@@ -95,6 +95,9 @@ func (sh *shell) paramRef(p *parse.Param) ref {
 	if p.Index == nil {
 		return r
 	}
+	if r.element || r.all != 0 {
+		return ref{name: r.name, outOfRange: true}
+	}
 	r, err := sh.subscript(r, p.Index)
 	if err != nil && p.Length && sh.variableOf(r).IsSet() {
 		sh.abort(err)
@@ -165,7 +168,7 @@ func (sh *shell) indirect(p *parse.Param) subject {
 		s.text = sh.join(s.values, " ")
 	}
 	switch target := s.text; {
-	case !s.set && (s.special || s.variable != nil):
+	case !s.set && (s.special || s.variable != nil && !s.variable.Has(vars.Nameref)):
 		return subject{}
 	case !s.set:
 		sh.abortf("%s: invalid indirect expansion", paramLabel(p)[1:])

@@ -26,9 +26,9 @@ type frame struct {
 	callLine int
 	args     []string
 
-	isFunction  bool
-	callerScope int
-	options     *options // to restore, after local -
+	isFunction bool
+	bound      bool     // the scope outside its own holds the assignments before its name
+	options    *options // to restore, after local -
 }
 
 // functionFrame returns the index of the running function's frame.
@@ -137,7 +137,8 @@ func (sh *shell) callFunction(f *function, args []string) int {
 	outerArgs, argsCost, scope, loops, line, src := sh.args, sh.argsCost, sh.localScope, sh.loops, sh.line, sh.source
 	hidden := sh.hideTraps(f.attr&vars.Trace != 0)
 	getoptsAt := sh.getoptsAt
-	sh.frames = append(sh.frames, frame{name: args[0], file: f.source.file, callLine: line, args: args[1:], isFunction: true, callerScope: scope})
+	sh.frames = append(sh.frames, frame{name: args[0], file: f.source.file, callLine: line, args: args[1:], isFunction: true, bound: sh.boundForCall})
+	sh.boundForCall = false
 	sh.args, sh.argsCost, sh.localScope, sh.loops, sh.source = args[1:], 0, sh.vars.Push(), 0, f.source
 	defer func() {
 		if sh.vars.At("OPTIND", sh.localScope) != nil {
@@ -160,6 +161,9 @@ func (sh *shell) callFunction(f *function, args []string) int {
 	}
 	if sh.command(f.Body, false) && sh.status != 0 && sh.errExitIgnored == 0 && sh.flow == proceed {
 		sh.failed(f.Body.Line, sh.hasTrap(trapErr))
+	}
+	if sh.flow != returning {
+		sh.line = f.Body.Line
 	}
 	sh.finishCall()
 	return sh.status

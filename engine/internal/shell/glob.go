@@ -52,7 +52,7 @@ func (sh *shell) isWild(source string) bool {
 
 func (sh *shell) glob(source string) []string {
 	ignore := sh.value("GLOBIGNORE")
-	g := globber{sh: sh, dotglob: sh.opts[optDotGlob] || ignore != ""}
+	g := globber{sh: sh, dotglob: sh.opts[optDotGlob]}
 	sh.hold(strings.Count(source, "/") * fieldBytes)
 	components := strings.Split(source, "/")
 	paths, wild := []string{""}, false
@@ -153,14 +153,18 @@ func (g globber) descend(paths []string, dir string, last bool) []string {
 	return paths
 }
 
-// isIgnored applies GLOBIGNORE, in whose patterns no wildcard matches a slash.
+// isIgnored applies GLOBIGNORE, in whose patterns only a final * matches a slash.
 func (sh *shell) isIgnored(path, ignore string) bool {
 	names := strings.Split(path, "/")
 	if name := names[len(names)-1]; name == "." || name == ".." {
 		return true
 	}
 	for _, source := range pattern.SplitList(ignore) {
-		if slices.EqualFunc(strings.Split(source, "/"), names, func(component, name string) bool {
+		components, names := strings.Split(source, "/"), names
+		if strings.HasSuffix(source, "*") {
+			names = names[:min(len(names), len(components))]
+		}
+		if slices.EqualFunc(components, names, func(component, name string) bool {
 			return sh.pattern(component, sh.opts[optExtGlob], sh.opts[optNoCaseGlob]).Match(name)
 		}) {
 			return true

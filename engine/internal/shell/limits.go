@@ -125,7 +125,7 @@ func (sh *shell) setArgs(args []string) {
 // that it keeps alive after the parent has let them go.
 func (sh *shell) keepInherited() {
 	bytes := len(sh.lastArg) + len(sh.name)
-	lists := [][]string{sh.args, sh.dirStack, slices.Collect(maps.Values(sh.aliases.entries)), slices.Collect(maps.Values(sh.parentTraps))}
+	lists := [][]string{sh.args, sh.history.lines, sh.dirStack, slices.Collect(maps.Values(sh.aliases.entries)), slices.Collect(maps.Values(sh.parentTraps))}
 	for _, f := range sh.frames {
 		lists = append(lists, f.args)
 	}

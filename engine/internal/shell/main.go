@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/engine/internal/proc"
+	"github.com/leash/leash/engine/internal/shell/parse"
 	"github.com/leash/leash/engine/internal/shell/vars"
 	"github.com/leash/leash/internal/errno"
 )
@@ -25,11 +27,18 @@ func Main(p *proc.Process, cmd proc.Command) int {
 	sh.depth += shellLevels
 	sh.deepest = min(sh.deepest+shellLevels, maxDepth)
 	sh.name = cmd.Args[0]
+	sh.opts[optLoginShell] = strings.HasPrefix(sh.name, "-")
+	if sh.startedAs, _ = environmentValue(cmd.Env, "_"); sh.startedAs != "" {
+		sh.lastArg = sh.startedAs
+	}
 	defer sh.vars.Release()
 	return sh.live(func() {
 		sh.start()
 		sh.descend()
 		sh.importOptions(cmd.Env)
+		if old := sh.value("OLDPWD"); old != "" && !sh.unaryTest('d', old) {
+			sh.vars.Edit("OLDPWD").Clear()
+		}
 		sh.status = sh.invoke(cmd.Args[1:])
 	})
 }
@@ -71,6 +80,7 @@ func (sh *shell) importOptions(env []string) {
 // An invocation is what the options of bash ask for.
 type invocation struct {
 	command, stdin, interactive bool
+	noRC                        bool
 	done                        bool // --help or --version has been answered
 	rcfile                      string
 	args                        []string
@@ -88,30 +98,41 @@ func (sh *shell) invoke(args []string) int {
 	if sh.flush(); call.done {
 		return 0
 	}
-	if call.interactive && !call.command {
-		sh.proc.Warn(sh.name + ": -i: an interactive shell is not supported; use -c or a file")
-		return 2
-	}
-	if sh.interactive = call.interactive; sh.interactive {
-		sh.proc.Warn(sh.name + ": no job control in this shell")
-		sh.opts[optExpandAliases] = true
+	if call.interactive {
+		sh.becomeInteractive()
 	}
 	script, status := sh.loadScript(call)
 	if status != 0 {
 		return status
 	}
-	file := sh.value("BASH_ENV")
-	if sh.interactive {
-		file = call.rcfile
-	}
-	if file != "" && !sh.opts[optPosix] {
-		if text, err := sh.readFile(file); err == nil {
-			sh.sourceText(file, text, nil)
-		}
-	}
+	sh.runStartupFile(call)
 	sh.runScript(script, true)
 	return sh.status
 }
+
+func (sh *shell) runStartupFile(call invocation) {
+	var file string
+	switch {
+	case sh.opts[optPrivileged]:
+		for _, name := range sh.functions.names() {
+			sh.unsetFunction(name)
+		}
+	case sh.opts[optPosix] || sh.interactive && call.noRC:
+	case sh.interactive:
+		file = cmp.Or(call.rcfile, sh.value("HOME")+"/.bashrc")
+	default:
+		file = sh.documentText(&parse.Redirect{Body: sh.parseWord(sh.value("BASH_ENV"), (*parse.Parser).Document)})
+	}
+	if file == "" {
+		return
+	}
+	if text, err := sh.readFile(file); err == nil {
+		sh.sourceText(file, text, nil)
+	}
+}
+
+// longOptions may be written with one dash too.
+var longOptions = strings.Fields("help init-file login noediting noprofile norc posix rcfile verbose version")
 
 func (sh *shell) parseInvocation(call *invocation) (err error) {
 	for err == nil && len(call.args) > 0 && !call.done {
@@ -121,6 +142,9 @@ func (sh *shell) parseInvocation(call *invocation) (err error) {
 		}
 		if call.args = call.args[1:]; arg == "-" || arg == "--" {
 			break
+		}
+		if slices.Contains(longOptions, arg[1:]) {
+			arg = "-" + arg
 		}
 		if strings.HasPrefix(arg, "--") {
 			err = sh.longOption(call, arg)
@@ -143,7 +167,11 @@ func (sh *shell) longOption(call *invocation, arg string) error {
 		call.done = true
 	case "--posix", "--verbose":
 		return sh.setOption(findOption(setOptions, arg[2:]), true)
-	case "--norc", "--noprofile", "--noediting", "--login": // the sandbox has no startup files or line editor
+	case "--norc":
+		call.noRC = true
+	case "--login":
+		sh.opts[optLoginShell] = true
+	case "--noprofile", "--noediting": // no profile is read, and there is no line editor
 	case "--rcfile", "--init-file":
 		if len(call.args) == 0 {
 			return fmt.Errorf("%s: option requires an argument", arg)
@@ -165,6 +193,7 @@ func (sh *shell) shortOption(call *invocation, sign, letter byte) error {
 		call.stdin = true
 		return nil
 	case 'l':
+		sh.opts[optLoginShell] = true
 		return nil
 	case 'i':
 		call.interactive = true
@@ -172,12 +201,15 @@ func (sh *shell) shortOption(call *invocation, sign, letter byte) error {
 	case 'r', 'D':
 		return fmt.Errorf("%c%c: not supported in this shell", sign, letter)
 	case 'o', 'O':
-		if len(call.args) == 0 {
-			return fmt.Errorf("%c%c: option requires an argument", sign, letter)
-		}
 		table := setOptions
 		if letter == 'O' {
 			table = shoptOptions
+		}
+		if len(call.args) == 0 {
+			for i := range table {
+				sh.printOption(&table[i], letter == 'o', sign == '+')
+			}
+			return nil
 		}
 		if o = findOption(table, call.args[0]); o == nil {
 			return fmt.Errorf("%s: invalid option name", call.args[0])

@@ -18,6 +18,8 @@ const (
 	optErrTrace
 	optFuncTrace
 	optHashAll
+	optHistExpand
+	optHistory
 	optKeyword
 	optMonitor
 	optNoClobber
@@ -28,10 +30,12 @@ const (
 	optPhysical
 	optPipeFail
 	optPosix
+	optPrivileged
 	optVerbose
 	optXTrace
 	optAssocExpandOnce
 	optCdableVars
+	optCheckHash
 	optDotGlob
 	optExecFail
 	optExpandAliases
@@ -44,6 +48,7 @@ const (
 	optLastPipe
 	optLocalvarInherit
 	optLocalvarUnset
+	optLoginShell
 	optNoCaseGlob
 	optNoCaseMatch
 	optNullGlob
@@ -74,8 +79,8 @@ var setOptions = []optionInfo{
 	{name: "errtrace", option: optErrTrace, letter: 'E'},
 	{name: "functrace", option: optFuncTrace, letter: 'T'},
 	{name: "hashall", option: optHashAll, letter: 'h', on: true},
-	{name: "histexpand", letter: 'H'},
-	{name: "history"},
+	{name: "histexpand", option: optHistExpand, letter: 'H'},
+	{name: "history", option: optHistory},
 	{name: "ignoreeof"},
 	{name: "interactive-comments", on: true},
 	{name: "keyword", option: optKeyword, letter: 'k'},
@@ -90,7 +95,7 @@ var setOptions = []optionInfo{
 	{name: "physical", option: optPhysical, letter: 'P'},
 	{name: "pipefail", option: optPipeFail},
 	{name: "posix", option: optPosix},
-	{name: "privileged", letter: 'p'},
+	{name: "privileged", option: optPrivileged, letter: 'p'},
 	{name: "verbose", option: optVerbose, letter: 'v'},
 	{name: "vi"},
 	{name: "xtrace", option: optXTrace, letter: 'x'},
@@ -100,7 +105,7 @@ var shoptOptions = []optionInfo{
 	{name: "autocd"},
 	{name: "assoc_expand_once", option: optAssocExpandOnce},
 	{name: "cdable_vars", option: optCdableVars},
-	{name: "cdspell"}, {name: "checkhash"}, {name: "checkjobs"},
+	{name: "cdspell"}, {name: "checkhash", option: optCheckHash}, {name: "checkjobs"},
 	{name: "checkwinsize", on: true}, {name: "cmdhist", on: true},
 	{name: "compat31", fixed: true}, {name: "compat32", fixed: true}, {name: "compat40", fixed: true},
 	{name: "compat41", fixed: true}, {name: "compat42", fixed: true}, {name: "compat43", fixed: true},
@@ -116,7 +121,7 @@ var shoptOptions = []optionInfo{
 	{name: "force_fignore", on: true}, {name: "globasciiranges", on: true},
 	{name: "globskipdots", option: optGlobSkipDots, on: true},
 	{name: "globstar", option: optGlobStar},
-	{name: "gnu_errfmt"}, {name: "histappend"}, {name: "histreedit"}, {name: "histverify"},
+	{name: "gnu_errfmt", fixed: true}, {name: "histappend"}, {name: "histreedit"}, {name: "histverify"},
 	{name: "hostcomplete", on: true}, {name: "huponexit"},
 	{name: "inherit_errexit", option: optInheritErrExit},
 	{name: "interactive_comments", on: true},
@@ -124,7 +129,7 @@ var shoptOptions = []optionInfo{
 	{name: "lithist"},
 	{name: "localvar_inherit", option: optLocalvarInherit},
 	{name: "localvar_unset", option: optLocalvarUnset},
-	{name: "login_shell", fixed: true}, {name: "mailwarn"}, {name: "no_empty_cmd_completion"},
+	{name: "login_shell", option: optLoginShell, fixed: true}, {name: "mailwarn"}, {name: "no_empty_cmd_completion"},
 	{name: "nocaseglob", option: optNoCaseGlob},
 	{name: "nocasematch", option: optNoCaseMatch},
 	{name: "noexpand_translation"},
@@ -169,14 +174,22 @@ func findOptionLetter(letter byte) *optionInfo {
 }
 
 func (sh *shell) setOption(o *optionInfo, on bool) error {
-	if o.fixed && on != o.on {
+	if o.fixed && on != sh.opts[o.option] {
 		return fmt.Errorf("%s: changing this option is not supported in this shell", o.name)
+	}
+	if on && !sh.interactive && (o.option == optHistory && sh.opts[optHistExpand] || o.option == optHistExpand && sh.opts[optHistory]) {
+		return fmt.Errorf("%s: history expansion is not supported in this shell", o.name)
 	}
 	changed := sh.opts[o.option] != on
 	switch sh.opts[o.option] = on; {
 	case o.option == optPosix && changed:
 		sh.opts[optExpandAliases], sh.opts[optShiftVerbose] = on, on
 		sh.opts[optInheritErrExit] = sh.opts[optInheritErrExit] || on
+		if !on {
+			sh.unsetVariable("POSIXLY_CORRECT")
+		} else if !sh.vars.Get("POSIXLY_CORRECT").IsSet() {
+			sh.set("POSIXLY_CORRECT", "y")
+		}
 	case o.option == optExtDebug:
 		sh.opts[optFuncTrace], sh.opts[optErrTrace] = on, on
 	case o.name == "vi" && on:

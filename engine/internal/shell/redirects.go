@@ -16,6 +16,7 @@ import (
 type redirections struct {
 	files           []savedFile
 	stdinRedirected bool
+	forChild        bool
 }
 
 type savedFile struct {
@@ -73,6 +74,7 @@ func (sh *shell) redirect(list []*parse.Redirect, saved *redirections) bool {
 // redirectForChild is redirect for a program or a subshell. Bash expands their
 // redirections after it forks, so no assignment or error there affects the shell.
 func (sh *shell) redirectForChild(list []*parse.Redirect, saved *redirections) (ok bool) {
+	saved.forChild = true
 	if !slices.ContainsFunc(list, func(r *parse.Redirect) bool { return r.Body != nil || !r.Target.Plain }) {
 		return sh.redirect(list, saved)
 	}
@@ -224,8 +226,14 @@ func (sh *shell) duplicate(r *parse.Redirect, number string, closing bool, saved
 	if err != nil || sh.proc.File(from) == nil {
 		return fileError(strings.TrimSuffix(r.Target.Text, "-"), errno.EBADF)
 	}
-	if err = sh.install(r, sh.proc.File(from).Retain(), saved); err == nil && closing {
+	// Bash moves a descriptor back only if its new place was taken before.
+	undo := saved.forChild || r.Var == "" && sh.proc.File(r.Descriptor()) != nil
+	switch err = sh.install(r, sh.proc.File(from).Retain(), saved); {
+	case err != nil || !closing:
+	case undo:
 		sh.replace(from, nil, saved)
+	default:
+		sh.proc.SetFile(from, nil)
 	}
 	return err
 }

@@ -66,7 +66,7 @@ var startingVariables = sync.OnceValue(func() *vars.Store {
 	for name, value := range map[string]string{
 		"BASH": "/usr/bin/bash", "BASH_VERSION": version, "SHELL": "/bin/bash", "HOSTNAME": hostName,
 		"HOSTTYPE": "x86_64", "OSTYPE": "linux-gnu", "MACHTYPE": machine, "PATH": defaultPath, "TERM": "dumb",
-		"IFS": defaultIFS, "PS4": "+ ", "OPTIND": "1", "OPTERR": "1", "UID": userID, "EUID": userID,
+		"IFS": defaultIFS, "PS4": "+ ", "OPTIND": "1", "OPTERR": "1", "COMP_WORDBREAKS": " \t\n\"'@><=;|&(:", "UID": userID, "EUID": userID,
 	} {
 		store.Edit(name).Set(vars.Key{}, value)
 	}
@@ -174,13 +174,17 @@ func (sh *shell) runScript(script Script, last bool) {
 	if script.Name != "" {
 		sh.name = script.Name
 	}
-	sh.args = script.Args
+	sh.args, sh.firstArgs = script.Args, script.Args
 	src := &source{text: parse.Normalize(script.Text), file: sh.name, line: 1, saved: true}
 	if script.File {
 		sh.frames = []frame{{name: "main", file: sh.name}}
 	} else if sh.invocation == "" {
 		sh.invocation, sh.script = "c", script.Text
 		src.label, src.file = "-c", "environment"
+	}
+	if sh.invocation == "s" {
+		sh.runInput(src)
+		return
 	}
 	sh.runSource(src, last && !script.File)
 }
@@ -191,6 +195,7 @@ func (sh *shell) live(body func()) int {
 	sh.catch(body)
 	if sh.proc.Err() == nil {
 		sh.catch(sh.runExitTrap)
+		sh.catch(sh.saveHistory)
 	}
 	return sh.status & 0xff
 }

@@ -26,7 +26,7 @@ import (
 const (
 	userName      = "agent"
 	userID        = "1000"
-	hostName      = "sandbox"
+	hostName      = "leash"
 	homeDirectory = "/home/agent"
 	version       = "5.2.15(1)-release"
 )
@@ -41,7 +41,9 @@ type inherited struct {
 
 	name        string // $0
 	args        []string
-	invocation  string // the end of $-
+	firstArgs   []string // those that the shell started with
+	startedAs   string   // $_ in the environment
+	invocation  string   // the end of $-
 	interactive bool
 	script      string // the text of -c
 	foreignEnv  []string
@@ -69,6 +71,10 @@ type inherited struct {
 	errExitIgnored  int
 	stdinRedirected bool
 	jobs            []*job
+
+	history     history
+	linesRead   int // from standard input
+	completions cowMap[string]
 }
 
 type shell struct {
@@ -90,6 +96,7 @@ type shell struct {
 	builtin       string // the one running, for messages
 	out           []byte // its output
 	outErr        error
+	boundForCall  bool // the innermost scope holds the assignments before a function's name
 	keepRedirects bool // exec has made them last
 	viaCommand    int  // above 0 under the command builtin, which makes no error fatal
 	deferred      map[string]*deferredArray
@@ -230,6 +237,10 @@ func (sh *shell) fatalf(format string, args ...any) {
 }
 
 func (sh *shell) die() {
+	if sh.interactive && !sh.subshell && !sh.opts[optErrExit] {
+		sh.status = 1
+		panic(discardLine)
+	}
 	if sh.invocation == "c" && (!sh.subshell || sh.forkedFor == sh.current) && !sh.opts[optErrExit] {
 		sh.exit(127)
 	}

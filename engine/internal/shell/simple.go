@@ -112,6 +112,7 @@ func (sh *shell) callWithSetting(cmd *parse.Command, c *parse.Simple, args []str
 		for _, b := range bindings {
 			sh.bind(b)
 		}
+		sh.boundForCall = sh.functions.entries[args[0]] != nil
 	}
 	sh.keepRedirects = false
 	if last && sh.traps == nil {
@@ -134,10 +135,11 @@ func (sh *shell) unbind(bindings []binding, all bool) {
 	for _, b := range bindings {
 		if v := sh.vars.At(b.name, sh.vars.Depth()); v != nil && all || v.Has(vars.Lasting) {
 			b.value, _ = v.Scalar()
-			survivors = append(survivors, survivor{b, v.Attr &^ vars.Array})
+			survivors = append(survivors, survivor{b, v.Attr &^ (vars.Array | vars.Temporary)})
 		}
 	}
 	sh.vars.Pop()
+	sh.boundForCall = false
 	for _, b := range bindings {
 		sh.changed(b.name)
 	}
@@ -169,7 +171,7 @@ func (sh *shell) callCommand(args []string, last bool) int {
 	if entry := sh.hashed.entries[args[0]]; file != "" && sh.opts[optHashAll] && !last && !strings.Contains(args[0], "/") {
 		sh.hashAs(args[0], hashEntry{file, entry.hits + 1})
 	}
-	if handler := sh.functions.entries["command_not_found_handle"]; handler != nil && file == "" && !strings.Contains(args[0], "/") {
+	if handler := sh.functions.entries["command_not_found_handle"]; handler != nil && file == "" && sh.value("PATH") != "" && !strings.Contains(args[0], "/") {
 		return sh.await(sh.spawn(nil, func(sub *shell) {
 			delete(sub.functions.edit(sub), "command_not_found_handle")
 			sub.status = sub.callFunction(handler, append([]string{"command_not_found_handle"}, args...))
@@ -185,6 +187,9 @@ func (sh *shell) runProgram(args []string, file string, last bool) int {
 	switch {
 	case file == "" && !sh.lookup("PATH").IsSet() && !strings.Contains(args[0], "/"):
 		cmd.Path = "./" + args[0]
+	case file == "" && sh.isExecIgnored("/usr/bin/"+args[0]):
+		sh.errorf("%s: command not found", args[0])
+		return proc.StatusNotFound
 	case file != "/usr/bin/"+args[0] || sh.value("PATH") != defaultPath && !sh.exportedPathFinds(args[0], file):
 		cmd.Path = file
 	}

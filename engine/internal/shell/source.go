@@ -110,7 +110,7 @@ func (sh *shell) runReparsed(src *source, from *parse.Line) bool {
 		parser.Config = sh.parseConfig(src)
 		line, err := parser.Next()
 		if err != nil {
-			if sh.syntaxError(src, err); !err.InArray || sh.subshell || sh.opts[optErrExit] {
+			if sh.syntaxError(src, err); !sh.survives(err) {
 				return false
 			}
 			parser.SkipLine()
@@ -128,10 +128,18 @@ func (sh *shell) runReparsed(src *source, from *parse.Line) bool {
 	return true
 }
 
+// survives reports whether the shell goes on with the line after a syntax error.
+func (sh *shell) survives(err *parse.Error) bool {
+	return (err.InArray || sh.interactive && sh.invocation == "s" && sh.traceLevel == 0) && !sh.subshell && !sh.opts[optErrExit]
+}
+
 func (sh *shell) runLine(line *parse.Line, last bool) {
 	sh.line = line.List[0].Pipelines[0].Commands[0].Line
 	if sh.opts[optVerbose] {
 		sh.proc.Warn(strings.TrimSuffix(line.Text, "\n"))
+	}
+	if sh.opts[optHistory] && sh.invocation != "c" && sh.traceLevel == 0 && sh.inTrap == 0 {
+		sh.recordLine(line.Text)
 	}
 	for _, warning := range line.Warnings {
 		sh.errorf("%s", warning)

@@ -23,11 +23,12 @@ func (sh *shell) forkProcess() *proc.Process {
 func (sh *shell) spawn(prepare func(*proc.Process), body func(sub *shell)) *proc.Process {
 	child := sh.forkProcess()
 	sh.functions.shared, sh.aliases.shared, sh.hashed.shared, sh.disabled.shared = true, true, true, true
+	sh.completions.shared = true
 	sub := &shell{inherited: sh.inherited, proc: child, vars: sh.vars.Fork(), subshell: true, tracing: sh.tracing}
 	sub.frames, sub.pipeStatus = slices.Clone(sh.frames), slices.Clone(sh.pipeStatus)
 	sub.dirStack, sub.jobs = slices.Clip(sh.dirStack), slices.Clone(sh.jobs)
 	sub.deepest = min(sub.depth+freeLevels, maxDepth)
-	sub.hashed.cost = 0
+	sub.hashed.cost, sub.history.lines = 0, slices.Clip(sh.history.lines)
 	sub.subshells++
 	sub.vars.SetMeter(sub.charge)
 	sub.inheritTraps(sh)

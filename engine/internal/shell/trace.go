@@ -114,11 +114,15 @@ func (sh *shell) prompt(text string) string {
 	}
 	sh.descend()
 	defer sh.ascend()
-	return sh.documentText(&parse.Redirect{Body: sh.parseWord(b.String(), (*parse.Parser).Document)})
+	w, err := parseFragment(sh, b.String(), (*parse.Parser).Document)
+	if !sh.check(err) {
+		return b.String()
+	}
+	return sh.documentText(&parse.Redirect{Body: w})
 }
 
 var promptEscapes = map[byte]string{
-	'a': "\a", 'e': "\x1b", 'n': "\n", 'r': "\r", '\\': `\`, '$': `\$`, '[': "", ']': "", '!': "1", '#': "0",
+	'a': "\a", 'e': "\x1b", 'n': "\n", 'r': "\r", '\\': `\`, '$': `\$`, '[': "", ']': "", '"': `"`,
 	'h': hostName, 'H': hostName, 'u': userName, 'l': "tty", 'v': "5.2", 'V': "5.2.15",
 }
 
@@ -142,6 +146,10 @@ func (sh *shell) promptEscape(s string) (decoded, rest string) {
 	case strings.HasPrefix(s, "D{"):
 		decoded, rest, _ = strings.Cut(s[2:], "}")
 		decoded = printf.Time(time.Now(), sh.zone(), decoded)
+	case c == '!':
+		decoded = strconv.Itoa(sh.history.next())
+	case c == '#':
+		decoded = strconv.Itoa(sh.linesRead)
 	case c == 'j':
 		decoded = strconv.Itoa(len(sh.jobs))
 	case c == 's':

@@ -141,10 +141,15 @@ func (sh *shell) handleSignals() {
 	}
 }
 
+func (sh *shell) ignoredFromStart(s proc.Signal) bool {
+	_, known := sh.traps[s]
+	return !known && s != trapExit && s <= lastSignal && sh.proc.Ignores(s) && !sh.subshell
+}
+
 // setTrap sets an action, or with "-" the default.
 func (sh *shell) setTrap(s proc.Signal, action string) {
-	if _, known := sh.traps[s]; !known && s != trapExit && s <= lastSignal && sh.proc.Ignores(s) && !sh.subshell {
-		return // ignored when the shell started
+	if sh.ignoredFromStart(s) {
+		return
 	}
 	if sh.parentTraps = nil; sh.traps == nil {
 		sh.traps = map[proc.Signal]string{}
@@ -211,7 +216,7 @@ func (sh *shell) printTraps(names []string) int {
 		traps = sh.parentTraps
 	}
 	show := func(s proc.Signal) {
-		if action, ok := traps[s]; ok {
+		if action, ok := traps[s]; ok || sh.ignoredFromStart(s) {
 			name := signalName(s)
 			if s != trapExit && s <= lastSignal && !sh.opts[optPosix] {
 				name = "SIG" + name
@@ -220,7 +225,7 @@ func (sh *shell) printTraps(names []string) int {
 		}
 	}
 	if len(names) == 0 {
-		for _, s := range slices.Sorted(maps.Keys(traps)) {
+		for s := range trapReturn + 1 {
 			show(s)
 		}
 	}
@@ -282,4 +287,13 @@ func (sh *shell) listSignals() int {
 	}
 	sh.print("\n")
 	return 0
+}
+
+func namedSignals() (names []string) {
+	for s := proc.Signal(1); s <= lastSignal; s++ {
+		if name := signalName(s); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
 }

@@ -152,6 +152,10 @@ func (sh *shell) subscriptWord(text string) *parse.Word {
 
 // subscript narrows r to the element that index selects.
 func (sh *shell) subscript(r ref, index *parse.Word) (ref, error) {
+	if r.element || r.all != 0 { // through a nameref
+		r.all, r.outOfRange = 0, true
+		return r, identifierError(r.name + "[...][" + index.Text + "]")
+	}
 	if index.Text == "@" || index.Text == "*" {
 		r.all = index.Text[0]
 		return r, nil
@@ -291,7 +295,7 @@ func (sh *shell) unsetVariable(name string) {
 	switch {
 	case v == nil:
 		return
-	case v.Scope() > 0 && (v.Scope() == sh.localScope || sh.opts[optLocalvarUnset]):
+	case v.Scope() > 0 && !v.Has(vars.Temporary) && (v.Scope() >= sh.localScope || sh.opts[optLocalvarUnset]):
 		sh.vars.Edit(name).Reset()
 	default:
 		sh.vars.Remove(name, v.Scope())

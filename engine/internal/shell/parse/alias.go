@@ -12,7 +12,8 @@ type activeAlias struct {
 }
 
 // expandAlias replaces the word just read, which began at start, by its alias.
-func (p *Parser) expandAlias(name string, start int) bool {
+// With chained, the first word of the value may be an alias too, wherever it stands.
+func (p *Parser) expandAlias(name string, start int, chained bool) bool {
 	if p.Alias == nil {
 		return false
 	}
@@ -35,11 +36,14 @@ func (p *Parser) expandAlias(name string, start int) bool {
 	for i := range p.aliases {
 		p.aliases[i].end += growth
 	}
-	if p.aliasNext > start {
-		p.aliasNext += growth
+	for i := range p.aliasNext {
+		p.aliasNext[i] += growth
 	}
 	if strings.HasSuffix(value, " ") || strings.HasSuffix(value, "\t") {
-		p.aliasNext = start + len(value)
+		p.aliasNext = append(p.aliasNext, start+len(value))
+	}
+	if chained && value != "" {
+		p.aliasNext = append(p.aliasNext, start)
 	}
 	p.aliases = append(p.aliases, activeAlias{name, start + len(value)})
 	p.lineAt(start)
@@ -50,9 +54,7 @@ func (p *Parser) expandAlias(name string, start int) bool {
 // followsBlankAlias reports, once, whether the word at start is the first after
 // an alias that ends in a blank.
 func (p *Parser) followsBlankAlias(start int) bool {
-	follows := p.aliasNext >= 0 && start >= p.aliasNext
-	if follows {
-		p.aliasNext = -1
-	}
-	return follows
+	before := len(p.aliasNext)
+	p.aliasNext = slices.DeleteFunc(p.aliasNext, func(end int) bool { return end <= start })
+	return len(p.aliasNext) < before
 }

@@ -221,6 +221,9 @@ func (m *masker) scanOperator(op string, start int) {
 			m.emit("()", token{pos: start, text: ")"})
 			return
 		}
+		if n := len(m.tokens); n > 1 && m.tokens[n-2].text == "function" && m.tokens[n-2].word == nil && m.tokens[n-1].word != nil {
+			m.emit("()", token{pos: start, text: ")"}) // the grammar wants these before a subshell
+		}
 		m.push(op)
 		m.Counts.Subshells++
 		m.enterSubshell()
@@ -264,8 +267,8 @@ func (m *masker) scanWord() {
 	ctx.subscript = beginsCommand
 	w := m.word(ctx)
 	if text, ok := w.unquoted(); ok {
-		aliased := m.followsBlankAlias(start) || beginsCommand
-		if aliased && m.expandAlias(text, start) || m.scanReserved(text, start) {
+		afterAlias := m.followsBlankAlias(start)
+		if (afterAlias || beginsCommand) && m.expandAlias(text, start, afterAlias) || m.scanReserved(text, start) {
 			return
 		}
 	}

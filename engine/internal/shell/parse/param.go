@@ -16,7 +16,7 @@ func (p *Parser) dollar(b *wordBuilder, ctx context) bool {
 	for p.pos++; p.acceptContinuation(); {
 	}
 	switch c := p.at(0); {
-	case c == '\'' && (!ctx.quoted || ctx.operand):
+	case c == '\'' && (!ctx.quoted || ctx.operand && !p.inDocument):
 		p.pos--
 		b.literal(p.ansiQuoted(), true)
 	case c == '"' && (!ctx.quoted || ctx.operand):

@@ -63,17 +63,18 @@ type Parser struct {
 	subshell int
 	heredocs []*Redirect
 	aliases  []activeAlias
-	// aliasNext is where an alias that ends in a blank stopped, or -1.
-	aliasNext   int
+	// aliasNext is where the aliases that end in a blank stop.
+	aliasNext   []int
 	notArith    map[int]bool // offsets where (( turned out to be two parentheses
 	inSubst     int
+	inDocument  bool // outside any command substitution in it
 	usesExtglob bool
 	warnings    []string
 }
 
 // NewParser reads text, whose first line has the number line.
 func NewParser(text string, line int, config Config) *Parser {
-	return &Parser{Config: config, src: text, line: line, aliasNext: -1}
+	return &Parser{Config: config, src: text, line: line}
 }
 
 // Next returns the next complete command, or nil at the end of the text.
@@ -92,6 +93,9 @@ func (p *Parser) Next() (line *Line, err *Error) {
 	}
 	return nil, nil
 }
+
+// Left returns how many bytes have yet to be read.
+func (p *Parser) Left() int { return len(p.src) - p.pos }
 
 // SkipLine moves past the line that had an error.
 func (p *Parser) SkipLine() {
@@ -307,4 +311,11 @@ func digitsLength(s string) int {
 		n++
 	}
 	return n
+}
+
+// Drop skips n bytes that a command has read.
+func (p *Parser) Drop(n int) {
+	p.lineAt(p.pos)
+	p.pos = min(p.pos+n, len(p.src))
+	p.linePos = p.pos
 }

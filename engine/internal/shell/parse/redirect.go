@@ -30,13 +30,14 @@ func (p *Parser) redirect() *Redirect {
 	if c := p.at(n); c != '<' && c != '>' && (c != '&' || n > 0) || p.at(n+1) == '(' {
 		return nil
 	}
+	p.pos += n
 	for _, op := range redirectOperators {
-		if strings.HasPrefix(rest[n:], op) {
-			p.pos += n + len(op)
+		if p.acceptOperator(op) {
 			r.Op = op
 			return p.redirectTarget(r)
 		}
 	}
+	p.pos -= n
 	return nil
 }
 
@@ -139,7 +140,10 @@ func (p *Parser) heredocLine(quoted bool) string {
 
 // document parses text in which only $, ` and \ are special.
 func (p *Parser) document(text string, start int) (w *Word) {
-	err := p.nested(text, start, func(inner *Parser) { w = inner.word(context{quoted: true, document: true}) })
+	err := p.nested(text, start, func(inner *Parser) {
+		inner.inDocument = true
+		w = inner.word(context{quoted: true, document: true})
+	})
 	if err != nil {
 		return &Word{Text: text, Parts: []Part{&Invalid{err.Message}}}
 	}

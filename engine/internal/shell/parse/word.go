@@ -262,14 +262,14 @@ func (p *Parser) backquoted(inDoubleQuotes bool) Part {
 
 // substitution reads the commands after $( and the closing parenthesis.
 func (p *Parser) substitution() List {
-	outer := p.heredocs
-	p.heredocs = nil
+	outer, inDocument := p.heredocs, p.inDocument
+	p.heredocs, p.inDocument = nil, false
 	p.enterSubshell()
 	p.inSubst++
 	body := p.list(true)
 	p.inSubst--
 	p.subshell--
-	p.heredocs = append(outer, p.heredocs...)
+	p.heredocs, p.inDocument = append(outer, p.heredocs...), inDocument
 	return body
 }
 
@@ -281,13 +281,12 @@ func (p *Parser) enterSubshell() {
 // arithmetic reads ((expression)), or nothing if the parentheses do not close
 // together and so hold a subshell.
 func (p *Parser) arithmetic() *Word {
-	if !p.sees("((") || p.notArith[p.pos] {
+	start, src, counts, heredocs := p.pos, p.src, p.Counts, p.heredocs
+	if p.notArith[start] || !p.acceptOperator("((") {
 		return nil
 	}
-	start, src, counts, heredocs := p.pos, p.src, p.Counts, p.heredocs
-	p.pos += 2
 	w := p.word(context{stop: ")", open: '(', shut: ')', quoted: true})
-	if p.accept("))") {
+	if p.acceptOperator("))") {
 		return w
 	}
 	if p.pos == len(p.src) {

@@ -22,6 +22,8 @@ type Env interface {
 	Zone() string
 	// Started returns when the shell started.
 	Started() time.Time
+	// Quote serves %q.
+	Quote(text string) string
 }
 
 type formatter struct {
@@ -153,7 +155,7 @@ func (f *formatter) convert(s spec, verb byte) {
 			arg, s.precision = arg[:min(len(arg), s.precision)], -1
 		}
 		f.env.Reserve(len(arg) * quote.Growth)
-		f.text(s, quote.Backslashed(arg))
+		f.text(s, f.env.Quote(arg))
 	case 'n':
 		if name := f.next(); name != "" && !f.env.Assign(name, strconv.Itoa(len(f.out))) {
 			f.failed, f.stopped = true, true

@@ -54,6 +54,9 @@ func AppendEscape(b []byte, s string, dialect Dialect) ([]byte, string) {
 	case '0' <= c && c <= '7' && dialect != Echo:
 		value, n := digits(s[1:], 8, 3)
 		return append(b, byte(value)), s[1+n:]
+	case c == 'x' && dialect == ANSI && strings.HasPrefix(rest, "{"):
+		value, n := digits(rest[1:], 16, len(rest))
+		return append(b, byte(value)), strings.TrimPrefix(rest[1+n:], "}")
 	case c == 'x':
 		if value, n := digits(rest, 16, 2); n > 0 {
 			return append(b, byte(value)), rest[n:]

@@ -31,13 +31,16 @@ func needsANSI(s string) bool {
 	return false
 }
 
-func ansi(s string) string {
+func ansi(s string) string { return ansiUpTo(s, unicode.MaxRune) }
+
+// ansiUpTo writes the characters from limit on in octal.
+func ansiUpTo(s string, limit rune) string {
 	b := []byte("$'")
 	for len(s) > 0 {
 		r, size := utf8.DecodeRuneInString(s)
 		if i := strings.IndexByte("\a\b\x1b\f\n\r\t\v\\'", s[0]); i >= 0 {
 			b = append(b, '\\', `abEfnrtv\'`[i])
-		} else if printable(r, size) {
+		} else if r < limit && printable(r, size) {
 			b = append(b, s[:size]...)
 		} else {
 			b, size = fmt.Appendf(b, `\%03o`, s[0]), 1
@@ -136,4 +139,14 @@ func Key(s string) string {
 		return Double(s)
 	}
 	return s
+}
+
+// Bytewise adapts a style to the C locale, where only ASCII is printable.
+func Bytewise(style func(string) string) func(string) string {
+	return func(s string) string {
+		if !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf }) {
+			return style(s)
+		}
+		return ansiUpTo(s, utf8.RuneSelf)
+	}
 }

@@ -30,6 +30,8 @@ const (
 	Dynamic
 	// Lasting marks an assignment before a command that is to outlast it.
 	Lasting
+	// Temporary marks an assignment before a command.
+	Temporary
 
 	Array = Indexed | Assoc
 )
