@@ -95,6 +95,7 @@ func extensionCalls() []call {
 		{"spawn", "iiiiiiii", (*guest).spawn},
 		{"wait", "iIi", (*guest).wait},
 		{"kill", "ii", (*guest).kill},
+		{"ignore_signal", "i", (*guest).ignoreSignal},
 		{"delegate", "iii", (*guest).delegate},
 	}
 }

@@ -112,12 +112,25 @@ func (g *guest) wait(a []uint64) error {
 }
 
 func (g *guest) kill(a []uint64) error {
+	if a[1] == 0 && g.process.Find(int(a[0])) != nil {
+		return nil // signal 0 only asks whether a process of this script runs
+	}
 	for _, child := range g.children {
 		if a[0] == uint64(child.PID) {
 			return child.SignalTree(proc.Signal(a[1]))
 		}
 	}
 	return errno.ESRCH
+}
+
+// ignoreSignal makes the process, and those it starts, ignore a signal that a broken pipe or a hang-up raises.
+func (g *guest) ignoreSignal(a []uint64) error {
+	signal := proc.Signal(a[0])
+	if signal != proc.SIGHUP && signal != proc.SIGPIPE {
+		return errno.EINVAL
+	}
+	g.process.SetDisposition(signal, proc.Ignore)
+	return nil
 }
 
 // delegate runs the same command, which has passed the gate, in another built-in module.

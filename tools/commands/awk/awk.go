@@ -16,11 +16,11 @@ import (
 
 // invocation is what the command line asks for.
 type invocation struct {
-	loads       []func(*loader) *syntax.Error // in order
-	hasProgram  bool
-	assignments []string
-	bytes       bool
-	operands    []string
+	loads           []func(*loader) *syntax.Error // in order
+	hasProgram      bool
+	assignments     []string
+	bytes, portable bool
+	operands        []string
 }
 
 // Main is the awk command.
@@ -34,6 +34,7 @@ func Main(c *cli.Call) {
 		in.argc.n++
 	}
 	l := newLoader(in)
+	l.Portable = inv.portable
 	for _, load := range inv.loads {
 		report(c, load(l))
 	}
@@ -68,6 +69,8 @@ func parseOptions(c *cli.Call) *invocation {
 	o.Value("e,source", "TEXT", "add TEXT to the program", add((*loader).text, true))
 	o.Value("i,include", "FILE", "load a library once; -i inplace edits the input files", add((*loader).include, false))
 	o.Bool(&inv.bytes, "b,characters-as-bytes", "count bytes, not characters")
+	o.Bool(&inv.portable, "c,traditional,P,posix", "make the names of gawk's own functions and keywords ordinary")
+	o.NoEffect("s,no-optimize", "")
 	o.NoEffect("r,re-interval", "allow {n,m} in patterns, which is always so")
 	o.NoEffect("O,optimize", "optimize, which is always so")
 	o.NoEffect("N,use-lc-numeric", "use the locale's decimal point, which is always a period")
@@ -79,8 +82,8 @@ func parseOptions(c *cli.Call) *invocation {
 	})
 	o.Flag("V", "", o.Version)
 	o.Flag("h", "", o.Help)
-	o.Unsupported("c,traditional", "P,posix", "M,bignum", "n,non-decimal-data", "S,sandbox", "E,exec", "l,load", "L,lint", "t,lint-old",
-		"d,dump-variables", "D,debug", "g,gen-pot", "I,trace", "o,pretty-print", "p,profile", "s,no-optimize", "C,copyright")
+	o.Unsupported("M,bignum", "n,non-decimal-data", "S,sandbox", "E,exec", "l,load", "L,lint", "t,lint-old",
+		"d,dump-variables", "D,debug", "g,gen-pot", "I,trace", "o,pretty-print", "p,profile", "C,copyright")
 	if inv.operands = o.Parse(); !inv.hasProgram {
 		if len(inv.operands) == 0 {
 			c.Usagef("no program was given")

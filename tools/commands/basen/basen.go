@@ -1,9 +1,10 @@
-// Package basen has base64 and base32.
+// Package basen has base64, base32 and basenc.
 package basen
 
 import (
 	"encoding/base32"
 	"encoding/base64"
+	"strings"
 
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/sys"
@@ -17,23 +18,67 @@ type codec struct {
 	plain, encoded int // the sizes of a group
 }
 
-// Base64 is the base64 command.
-func Base64(c *cli.Call) {
-	codec{base64.StdEncoding.AppendEncode, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/", 6, 3, 4}.run(c)
+const (
+	letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	digits  = "0123456789"
+)
+
+func base64With(lastTwo string) codec {
+	alphabet := letters + strings.ToLower(letters) + digits + lastTwo
+	return codec{base64.NewEncoding(alphabet).AppendEncode, alphabet, 6, 3, 4}
 }
 
-// Base32 is the base32 command.
-func Base32(c *cli.Call) {
-	codec{base32.StdEncoding.AppendEncode, "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", 5, 5, 8}.run(c)
+func base32With(alphabet string) codec {
+	return codec{base32.NewEncoding(alphabet).AppendEncode, alphabet, 5, 5, 8}
 }
 
-func (k codec) run(c *cli.Call) {
+// unpadded returns a codec whose digits divide a byte.
+func unpadded(alphabet string, bits int) codec {
+	return codec{func(dst, src []byte) []byte {
+		for _, b := range src {
+			for shift := 8 - bits; shift >= 0; shift -= bits {
+				dst = append(dst, alphabet[int(b>>shift)%len(alphabet)])
+			}
+		}
+		return dst
+	}, alphabet, bits, 1, 8 / bits}
+}
+
+func named(encoding string) codec {
+	switch encoding {
+	case "base64":
+		return base64With("+/")
+	case "base64url":
+		return base64With("-_")
+	case "base32":
+		return base32With(letters + "234567")
+	case "base32hex":
+		return base32With(digits + letters[:22])
+	case "base16":
+		return unpadded(digits+letters[:6], 4)
+	}
+	return unpadded("01", 1)
+}
+
+// Main is base64, base32 or basenc. Its name says which.
+func Main(c *cli.Call) {
 	decode, lenient, wrap := false, false, 76
 	o := c.Options("[OPTION]... [FILE]", "Encode or decode FILE, or standard input, as RFC 4648 says.")
 	o.Bool(&decode, "d,decode", "decode")
 	o.Bool(&lenient, "i,ignore-garbage", "skip what is not in the alphabet")
 	o.Value("w,wrap", "N", "break lines at N characters, not 76; 0 is never", func(v string) { wrap = units.MustCount(c, v, "invalid wrap size", 0) })
-	f := c.MustOpen(cli.OrStdin(o.ParseBetween(0, 1))[0])
+	encoding := c.Name
+	if c.Name == "basenc" {
+		for _, name := range [...]string{"base64", "base64url", "base32", "base32hex", "base16", "base2msbf"} {
+			cli.Assign(o, &encoding, name, name, "use this encoding")
+		}
+		o.Unsupported("base2lsbf", "z85")
+	}
+	names := o.ParseBetween(0, 1)
+	if encoding == "basenc" {
+		c.Usagef("missing encoding type")
+	}
+	k, f := named(encoding), c.MustOpen(cli.OrStdin(names)[0])
 	var err error
 	if decode {
 		err = k.decode(c, f, lenient)

@@ -29,9 +29,11 @@ func Main(c *cli.Call) {
 
 	write := c.Out.Bytes
 	if s != (style{}) {
-		d := decorator{style: s, out: c.Out}
+		d := decorator{style: s, out: c.Out, label: []byte("     0\t")}
 		defer d.finish()
-		write = d.write
+		if write = d.write; s == (style{number: true}) {
+			write = d.numberLines
+		}
 	}
 	block := make([]byte, cli.BlockSize)
 	c.EachInput(names, func(f sys.File, _ string) error {

@@ -1,6 +1,9 @@
 package cat
 
-import "github.com/leash/leash/tools/internal/cli"
+import (
+	"github.com/leash/leash/tools/internal/cli"
+	"github.com/leash/leash/tools/internal/lines"
+)
 
 type style struct {
 	number, skipBlank, squeeze, ends, tabs, controls bool
@@ -10,10 +13,39 @@ type style struct {
 type decorator struct {
 	style
 	out       *cli.Writer
-	line      int64
+	label     []byte
 	midLine   bool
 	lastBlank bool
 	heldCR    bool // under -E a carriage return shows only if a newline follows
+}
+
+// numberLines is write for -n alone, which can copy whole lines.
+func (d *decorator) numberLines(block []byte) {
+	buf := d.out.Buf
+	for len(block) > 0 {
+		if !d.midLine {
+			buf = append(buf, d.nextLabel()...)
+		}
+		end := lines.Index(block, '\n') + 1
+		if d.midLine = end == 0; d.midLine {
+			end = len(block)
+		}
+		buf, block = append(buf, block[:end]...), block[end:]
+	}
+	d.out.Buf = buf
+}
+
+// nextLabel counts a line, in the digits themselves, and returns its number and a tab.
+func (d *decorator) nextLabel() []byte {
+	for i := len(d.label) - 2; i >= 0; i-- {
+		if d.label[i] != '9' {
+			d.label[i] = max(d.label[i], '0') + 1
+			return d.label
+		}
+		d.label[i] = '0'
+	}
+	d.label = append([]byte{'1'}, d.label...)
+	return d.label
 }
 
 func (d *decorator) write(block []byte) {
@@ -26,10 +58,7 @@ func (d *decorator) write(block []byte) {
 			}
 			d.lastBlank = blank
 			if d.number && (!blank || !d.skipBlank) {
-				d.line++
-				d.out.Buf = buf
-				d.out.Int(d.line, 6)
-				buf = append(d.out.Buf, '\t')
+				buf = append(buf, d.nextLabel()...)
 			}
 		}
 		d.midLine = b != '\n'

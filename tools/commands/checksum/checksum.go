@@ -1,4 +1,4 @@
-// Package checksum has cksum, md5sum and the SHA commands.
+// Package checksum has cksum, sum, md5sum and the SHA commands.
 package checksum
 
 import (
@@ -47,9 +47,35 @@ type summer struct {
 func Main(c *cli.Call) {
 	s := summer{Call: c, algorithm: strings.ToUpper(strings.TrimSuffix(c.Name, "sum"))}
 	o := c.Options("[OPTION]... [FILE]...", "Print or check the "+s.algorithm+" checksum of each FILE.")
+	s.runWithModes(o)
+}
+
+func (s *summer) runWithModes(o *cli.Options) {
 	o.Bool(&s.binary, "b,binary", "put * before the name")
 	cli.Assign(o, &s.binary, false, "t,text", "put a space before it (the default)")
 	s.run(o)
+}
+
+// Shasum is the shasum command.
+func Shasum(c *cli.Call) {
+	s := summer{Call: c, algorithm: "SHA1"}
+	o := c.Options("[OPTION]... [FILE]...", "Print or check the SHA checksum of each FILE.")
+	o.Value("a,algorithm", "N", "1 (the default), 224, 256, 384 or 512", func(v string) {
+		if s.algorithm = "SHA" + v; newHash(s.algorithm) == nil {
+			c.Unsupported("the algorithm " + v)
+		}
+	})
+	o.Unsupported("U,UNIVERSAL", "0,01")
+	s.runWithModes(o)
+}
+
+// Sum is the sum command.
+func Sum(c *cli.Call) {
+	s := summer{Call: c, algorithm: "BSD", end: '\n'}
+	o := c.Options("[OPTION]... [FILE]...", "Print a 16-bit checksum and a count of blocks for each FILE.")
+	cli.Assign(o, &s.algorithm, "BSD", "r", "as BSD does (the default)")
+	cli.Assign(o, &s.algorithm, "SYSV", "s,sysv", "as System V does")
+	s.printOldSums(o.Parse())
 }
 
 // Cksum is the cksum command.
@@ -88,16 +114,7 @@ func (s *summer) run(o *cli.Options) {
 	case s.check:
 		s.EachInput(names, s.verify)
 	case newHash(s.algorithm) == nil:
-		s.EachInput(names, func(f sys.File, name string) error {
-			line, err := oldSum(s.algorithm, f)
-			if len(names) > 0 {
-				line += " " + name
-			}
-			if err == nil {
-				s.Out.Line([]byte(line), s.end)
-			}
-			return err
-		})
+		s.printOldSums(names)
 	default:
 		s.EachInput(names, s.print)
 	}
@@ -136,6 +153,19 @@ func (s *summer) print(f sys.File, name string) error {
 	}
 	s.Out.Line([]byte(mark+line), s.end)
 	return nil
+}
+
+func (s *summer) printOldSums(names []string) {
+	s.EachInput(names, func(f sys.File, name string) error {
+		line, err := oldSum(s.algorithm, f)
+		if len(names) > 0 {
+			line += " " + name
+		}
+		if err == nil {
+			s.Out.Line([]byte(line), s.end)
+		}
+		return err
+	})
 }
 
 // oldSum returns a checksum and a size, by the algorithm CRC, BSD or SYSV.

@@ -1,7 +1,9 @@
 package checksum
 
 import (
+	"crypto/sha1"
 	"encoding/hex"
+	"strconv"
 	"strings"
 
 	"github.com/leash/leash/tools/internal/cli"
@@ -16,7 +18,7 @@ func (s *summer) parseClaim(line string) (claim, bool) {
 	line, escaped := strings.CutPrefix(strings.TrimLeft(line, " \t"), `\`)
 	k := claim{algorithm: s.algorithm}
 	tag, rest, _ := strings.Cut(line, "(")
-	if tag = strings.TrimSpace(tag); strings.Contains(rest, ")") && (tag == s.algorithm || s.Name == "cksum" && newHash(tag) != nil) {
+	if tag = strings.TrimSpace(tag); strings.Contains(rest, ")") && (tag == s.algorithm || (s.Name == "cksum" || s.Name == "shasum") && newHash(tag) != nil) {
 		end := strings.LastIndexByte(rest, ')')
 		k = claim{tag, strings.TrimLeft(rest[end+1:], " \t="), rest[:end]}
 	} else if i := strings.IndexAny(line, " \t"); i > 0 && i+1 < len(line) {
@@ -28,6 +30,9 @@ func (s *summer) parseClaim(line string) (claim, bool) {
 		k.name = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\r`, "\r").Replace(k.name)
 	}
 	sum, err := hex.DecodeString(k.sum)
+	if s.Name == "shasum" && len(k.sum) > 2*sha1.Size { // it goes by the length
+		k.algorithm = "SHA" + strconv.Itoa(4*len(k.sum))
+	}
 	h := newHash(k.algorithm)
 	return k, err == nil && h != nil && len(sum) == h.Size()
 }

@@ -206,3 +206,9 @@ func (p piece) render(data []byte, offset int64) string {
 	}
 	return p.text + spec.Float(math.Float64frombits(n))
 }
+
+// Hd is the hd command.
+func Hd(c *cli.Call) {
+	c.Args = append([]string{"-C"}, c.Args...)
+	Hexdump(c)
+}

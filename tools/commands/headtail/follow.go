@@ -13,7 +13,8 @@ type watcher struct {
 	*selection
 	byName, retry bool
 	interval      time.Duration
-	current       string // the file whose label was printed last
+	writer        sys.Process // whose end ends the watch, or 0
+	current       string      // the file whose label was printed last
 }
 
 func (w *watcher) watch(names []string, opened map[string]sys.File) {
@@ -22,7 +23,10 @@ func (w *watcher) watch(names []string, opened map[string]sys.File) {
 	}
 	for len(opened) > 0 || w.retry {
 		w.c.Out.Flush()
-		sys.Sleep(w.interval)
+		last := w.writer != 0 && !w.writer.Running()
+		if !last {
+			sys.Sleep(w.interval)
+		}
 		for _, name := range names {
 			if _, open := opened[name]; name != "-" && (w.byName && open || w.retry && !open) {
 				w.reopen(name, opened)
@@ -30,6 +34,9 @@ func (w *watcher) watch(names []string, opened map[string]sys.File) {
 			if f, open := opened[name]; open && w.showNew(f, name) != nil {
 				delete(opened, name)
 			}
+		}
+		if last {
+			return
 		}
 	}
 	w.c.Fatalf("no files remaining")

@@ -3,6 +3,7 @@ package headtail
 import (
 	"cmp"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/lines"
 	"github.com/leash/leash/tools/internal/sys"
+	"github.com/leash/leash/tools/internal/units"
 )
 
 // Tail is the tail command.
@@ -31,10 +33,16 @@ func Tail(c *cli.Call) {
 			c.Fatalf("invalid number of seconds: %s", cli.QuoteValue(v))
 		}
 	})
-	o.Unsupported("pid", "max-unchanged-stats")
+	o.Value("pid", "PID", "end -f when process PID has ended", func(v string) {
+		w.writer = sys.Process(min(units.MustCount(c, v, "invalid PID", 0), math.MaxInt32))
+	})
+	o.Unsupported("max-unchanged-stats")
 	o.Number = func(digits string) { c.Fatalf("option used in invalid context -- %c", digits[0]) }
 	c.Args = modernTail(c.Args)
 	names := cli.OrStdin(o.Parse())
+	if w.writer != 0 && !follow {
+		c.Warnf("warning: PID ignored; --pid=PID is useful only when following")
+	}
 	if s.count == 0 && !s.inverted && !follow {
 		return
 	}

@@ -2,7 +2,6 @@ package place
 
 import (
 	"bytes"
-	"strconv"
 
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/filemode"
@@ -25,7 +24,7 @@ func Install(c *cli.Call) {
 	o.Bool(&k.keepTimes, "p,preserve-timestamps", "keep the times of SOURCE")
 	for _, names := range [...]string{"o,owner", "g,group"} {
 		o.Value(names, "NAME", "only "+sys.UserName+" is possible", func(v string) {
-			if v != sys.UserName && v != strconv.Itoa(sys.UserID) {
+			if !sys.IsUser(v) {
 				c.Fatalf("cannot change ownership to %s: %v", cli.Quote(v), sys.EPERM)
 			}
 		})

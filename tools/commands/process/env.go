@@ -1,4 +1,4 @@
-// Package process has the commands that start or delay others: env, sleep and timeout.
+// Package process has the commands that start or delay others: env, nice, nohup, sleep, stdbuf and timeout.
 package process
 
 import (

@@ -215,8 +215,11 @@ func (d declarer) declareMatching() {
 	})
 	d.number("j,threads", "accepted; there is one thread", func(int) {})
 	d.NoEffect("mmap,no-mmap,no-config,one-file-system,no-one-file-system,no-search-zip,no-pre", "")
+	for _, name := range [...]string{"dfa-size-limit", "regex-size-limit"} { // tuning for an engine that this is not
+		d.Value(name, "SIZE", "", func(v string) { units.MustParse(d.call, v, "invalid size", 0) })
+	}
 	d.Unsupported("z,search-zip", "pre", "pre-glob", "colors", "hyperlink-format", "hostname-bin", "debug", "trace",
-		"generate", "pcre2-version", "dfa-size-limit", "regex-size-limit", "no-pcre2-unicode", "no-ignore-messages")
+		"generate", "pcre2-version", "no-pcre2-unicode", "no-ignore-messages")
 }
 
 func (d declarer) declareSelection() {

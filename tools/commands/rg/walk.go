@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/tools/internal/cli"
+	"github.com/leash/leash/tools/internal/ignore"
 	"github.com/leash/leash/tools/internal/paths"
 	"github.com/leash/leash/tools/internal/sys"
 )
@@ -34,7 +35,7 @@ var (
 type folder struct {
 	parent       *folder
 	prefix       string // its absolute name, with a final slash
-	rules        [len(ruleFiles)]ruleSet
+	rules        [len(ruleFiles)]ignore.Rules
 	isRepository bool
 	inRepository bool
 }
@@ -45,7 +46,7 @@ type walker struct {
 	failed func(name string, err error)
 	found  func(target)
 
-	overrides, typeRules, global, given ruleSet
+	overrides, typeRules, global, given ignore.Rules
 	workDir                             string
 	ancestors                           []uint64 // under -L
 }
@@ -54,17 +55,17 @@ func newWalker(c *cli.Call, s *settings, failed func(string, error), found func(
 	w := &walker{settings: s, failed: failed, found: found, typeRules: s.types.rules(c), workDir: paths.Join(sys.Getwd(), "")}
 	for _, o := range s.globs {
 		glob, negated := strings.CutPrefix(o.glob, "!")
-		w.overrides.mustAdd(c, glob, !negated, o.fold || s.globsFold)
+		w.overrides.MustAdd(c, glob, !negated, o.fold || s.globsFold)
 	}
 	if !s.skipRules[gitGlobal] {
 		text, _ := sys.ReadFile(cmp.Or(sys.Getenv("XDG_CONFIG_HOME"), sys.Getenv("HOME")+"/.config") + "/git/ignore") // it seldom exists
-		w.global.addFile(string(text), s.ignoreFold)
+		w.global.AddFile(string(text), s.ignoreFold)
 	}
 	for _, name := range s.ignoreFiles {
 		if text, err := sys.ReadFile(name); err != nil {
 			c.Warnf("%s: %v", name, err)
 		} else if !s.skipRules[givenIgnore] {
-			w.given.addFile(string(text), s.ignoreFold)
+			w.given.AddFile(string(text), s.ignoreFold)
 		}
 	}
 	return w
@@ -99,7 +100,7 @@ func (w *walker) walkRoot(name string) {
 			return err == nil
 		})
 		if w.skipParents {
-			parent.rules = [len(ruleFiles)]ruleSet{}
+			parent.rules = [len(ruleFiles)]ignore.Rules{}
 		}
 	}
 	w.walk(parent, name, paths.Join(absolute, ""), 1)
@@ -112,7 +113,7 @@ func (w *walker) enter(parent *folder, prefix string, has func(name string) bool
 	for kind, name := range ruleFiles {
 		if first, _, _ := strings.Cut(name, "/"); !w.skipRules[kind] && has(first) {
 			text, _ := sys.ReadFile(prefix + name) // what cannot be read ignores nothing
-			f.rules[kind].addFile(string(text), w.ignoreFold)
+			f.rules[kind].AddFile(string(text), w.ignoreFold)
 		}
 	}
 	return f
@@ -168,26 +169,26 @@ func (w *walker) visit(f *folder, name string, entry sys.Entry, depth int) {
 
 func (w *walker) admits(f *folder, name string, entry sys.Entry) bool {
 	isDir, relative := entry.Type.IsDir(), strings.TrimPrefix(strings.TrimPrefix(name, "./"), w.workDir)
-	if v := w.overrides.filter(relative, isDir); v != undecided {
-		return v == kept
+	if v := w.overrides.Filter(relative, isDir); v != ignore.Undecided {
+		return v == ignore.Kept
 	}
 	v := f.judge(f.prefix+entry.Name, isDir)
-	if v == undecided && f.inRepository {
-		v = w.global.judge(relative, isDir)
+	if v == ignore.Undecided && f.inRepository {
+		v = w.global.Judge(relative, isDir)
 	}
-	if v = cmp.Or(v, w.given.judge(relative, isDir)); v != skipped && !isDir {
-		v = cmp.Or(w.typeRules.filter(entry.Name, false), v)
+	if v = cmp.Or(v, w.given.Judge(relative, isDir)); v != ignore.Skipped && !isDir {
+		v = cmp.Or(w.typeRules.Filter(entry.Name, false), v)
 	}
-	return v == kept || v == undecided && (w.hidden || entry.Name[0] != '.')
+	return v == ignore.Kept || v == ignore.Undecided && (w.hidden || entry.Name[0] != '.')
 }
 
 // judge asks each kind of ignore file in turn, from the nearest directory
 // outwards. git's stop at the top of the repository.
-func (f *folder) judge(absolute string, isDir bool) verdict {
+func (f *folder) judge(absolute string, isDir bool) ignore.Verdict {
 	for kind := range ruleKind(len(ruleFiles)) {
 		for at := f; at != nil && (kind < gitIgnore || f.inRepository); at = at.parent {
-			if set := &at.rules[kind]; len(set.rules) > 0 {
-				if v := set.judge(absolute[len(at.prefix):], isDir); v != undecided {
+			if set := &at.rules[kind]; !set.Empty() {
+				if v := set.Judge(absolute[len(at.prefix):], isDir); v != ignore.Undecided {
 					return v
 				}
 			}
@@ -196,5 +197,5 @@ func (f *folder) judge(absolute string, isDir bool) verdict {
 			}
 		}
 	}
-	return undecided
+	return ignore.Undecided
 }

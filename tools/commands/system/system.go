@@ -1,4 +1,5 @@
-// Package system has the commands that describe the sandbox, whose user and machine are imaginary.
+// Package system has the commands that describe the sandbox, whose user and machine are imaginary,
+// and those that make one system call.
 package system
 
 import (
@@ -13,10 +14,33 @@ import (
 	"github.com/leash/leash/tools/internal/units"
 )
 
-// Whoami is the whoami command.
+const machine = "wasm32"
+
+// Whoami is whoami, and logname.
 func Whoami(c *cli.Call) {
 	c.Options("", "Print the user's name.").ParseBetween(0, 0)
 	c.Out.String(sys.UserName + "\n")
+}
+
+// Groups is the groups command.
+func Groups(c *cli.Call) {
+	users := c.Options("[USER]...", "Print the groups of each USER, or of the current one.").Parse()
+	if len(users) == 0 {
+		c.Out.String(sys.UserName + "\n")
+	}
+	for _, name := range users {
+		if name == sys.UserName || name == "root" {
+			c.Out.String(name + " : " + name + "\n")
+		} else {
+			c.Errorf("%s: no such user", cli.QuoteValue(name))
+		}
+	}
+}
+
+// Arch is the arch command.
+func Arch(c *cli.Call) {
+	c.Options("", "Print the machine's type, as uname -m does.").ParseBetween(0, 0)
+	c.Out.String(machine + "\n")
 }
 
 // ID is the id command.
@@ -70,7 +94,7 @@ func Uname(c *cli.Call) {
 		{"n,nodename", "the host's name", sys.HostName},
 		{"r,kernel-release", "the kernel's release", "6.1.0-leash"},
 		{"v,kernel-version", "the kernel's version", "#1 leash sandbox"},
-		{"m,machine", "the machine's type", "wasm32"},
+		{"m,machine", "the machine's type", machine},
 		{"p,processor", "the processor's type", "unknown"},
 		{"i,hardware-platform", "the platform", "unknown"},
 		{"o,operating-system", "the operating system", "GNU/Linux"},

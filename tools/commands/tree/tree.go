@@ -12,6 +12,7 @@ import (
 
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/glob"
+	"github.com/leash/leash/tools/internal/ignore"
 	"github.com/leash/leash/tools/internal/paths"
 	"github.com/leash/leash/tools/internal/sys"
 	"github.com/leash/leash/tools/internal/units"
@@ -33,6 +34,14 @@ type walker struct {
 	maxDepth, fileLimit                                         int
 	wanted, ignored                                             []string
 	seen                                                        map[uint64]bool
+	gitignore                                                   bool
+	ruleFiles                                                   []ruleFile // of the directories being read, outermost first
+}
+
+// ruleFile is the .gitignore of the directory that prefix leads into.
+type ruleFile struct {
+	prefix string
+	ignore.Rules
 }
 
 // Main is the tree command.
@@ -42,7 +51,7 @@ func Main(c *cli.Call) {
 	o := c.Options("[OPTION]... [DIRECTORY]...", "Draw each DIRECTORY, or the working directory, as a tree.")
 	w.declare(o)
 	p.declare(o)
-	o.Unsupported("C", "H", "R", "S", "T", "X", "A", "gitignore", "gitfile", "info", "infofile", "fromfile", "fflinks", "nolinks", "metafirst", "device")
+	o.Unsupported("C", "H", "R", "S", "T", "X", "A", "gitfile", "info", "infofile", "fromfile", "fflinks", "nolinks", "metafirst", "device")
 	names := o.Parse()
 	if len(names) == 0 {
 		names = []string{"."}
@@ -75,6 +84,7 @@ func (w *walker) declare(o *cli.Options) {
 	})
 	o.Value("P", "PATTERN", "show only files that match; | separates patterns", func(v string) { w.wanted = append(w.wanted, strings.Split(v, "|")...) })
 	o.Value("I", "PATTERN", "leave out what matches", func(v string) { w.ignored = append(w.ignored, strings.Split(v, "|")...) })
+	o.Bool(&w.gitignore, "gitignore", "leave out what .gitignore files name")
 	o.Bool(&w.fold, "ignore-case", "match without regard to case")
 	o.Bool(&w.matchDirs, "matchdirs", "show all of a directory that matches -P")
 	o.Bool(&w.prune, "prune", "leave out empty directories")
@@ -99,11 +109,27 @@ func (w *walker) matches(patterns []string, n *node) bool {
 	})
 }
 
+func (w *walker) gitIgnores(n *node) bool {
+	for _, file := range slices.Backward(w.ruleFiles) {
+		if v := file.Judge(n.path[len(file.prefix):], n.mode.IsDir()); v != ignore.Undecided {
+			return v == ignore.Skipped
+		}
+	}
+	return false
+}
+
 // read fills in a directory's children. Under one that matched -P, everything is wanted.
 func (w *walker) read(dir *node, depth int, matched bool) {
 	entries, err := sys.ReadDir(dir.path)
 	if w.seen[dir.Inode] = true; err != nil {
 		dir.note = "error opening dir"
+	}
+	if w.gitignore {
+		file := ruleFile{prefix: paths.Join(dir.path, "")}
+		text, _ := sys.ReadFile(file.prefix + ".gitignore") // most directories have none
+		file.AddFile(string(text), false)
+		w.ruleFiles = append(w.ruleFiles, file)
+		defer func() { w.ruleFiles = w.ruleFiles[:depth] }()
 	}
 	var children []*node
 	for _, e := range entries {
@@ -115,7 +141,7 @@ func (w *walker) read(dir *node, depth int, matched bool) {
 		}
 		n.mode = target.Mode
 		unwanted := !n.mode.IsDir() && w.dirsOnly || !n.Mode.IsDir() && len(w.wanted) > 0 && !matched && !w.matches(w.wanted, n)
-		if unwanted || n.name[0] == '.' && !w.all || w.matches(w.ignored, n) {
+		if unwanted || n.name[0] == '.' && !w.all || w.matches(w.ignored, n) || w.gitIgnores(n) {
 			continue
 		}
 		named := w.matchDirs && n.mode.IsDir() && w.matches(w.wanted, n)

@@ -4,6 +4,7 @@ package uniq
 import (
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -61,7 +62,16 @@ func Main(c *cli.Call) {
 	o.Bool(&u.noRepeats, "u,unique", "print only lines that are not repeated")
 	o.LineEnd(&u.end, "zero-terminated")
 	o.Number = func(digits string) { u.skipFields, _ = strconv.Atoi(digits) }
-	names := cli.OrStdin(o.ParseBetween(0, 2))
+	names := slices.DeleteFunc(o.Parse(), func(arg string) bool { // +N is the old form of -s N
+		n, err := strconv.Atoi(arg)
+		if err != nil || arg[0] != '+' || slices.Contains(c.Args[:slices.Index(c.Args, arg)], "--") {
+			return false
+		}
+		u.skipChars = n
+		return true
+	})
+	c.CheckOperands(names, 0, 2)
+	names = cli.OrStdin(names)
 	if u.group && (u.count || u.noSingles || u.noRepeats || u.allRepeated) {
 		c.Usagef("--group is mutually exclusive with -c/-d/-D/-u")
 	} else if u.count && u.allRepeated {

@@ -3,6 +3,7 @@ package usage
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -33,8 +34,14 @@ func Df(c *cli.Call) {
 	})
 	o.NoEffect("a,all,l,local", "there is one file system, and it is local")
 	o.NoEffect("sync,no-sync", "nothing waits to be written")
-	o.Unsupported("t,type", "x,exclude-type", "total")
+	var only, except []string
+	o.Value("t,type", "TYPE", "show only this type; the one here is overlay", func(v string) { only = append(only, v) })
+	o.Value("x,exclude-type", "TYPE", "leave out this type", func(v string) { except = append(except, v) })
+	o.Unsupported("total")
 	names := o.Parse()
+	if slices.Contains(except, "overlay") || len(only) > 0 && !slices.Contains(only, "overlay") {
+		c.Fatalf("no file systems processed")
+	}
 	fields := diskFields(scale, portable, output != "")
 	if output == "" {
 		if output = "source,size,used,avail,pcent,target"; inodes {

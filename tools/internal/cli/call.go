@@ -7,6 +7,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/leash/leash/tools/internal/sys"
 )
@@ -28,19 +29,31 @@ type Call struct {
 // exit unwinds a command to [Run]. Code that recovers must pass it on.
 type exit struct{}
 
+// BufferingVariable passes the mode of stdbuf -o to a command. L and 0 keep its output from being held back.
+const BufferingVariable = "_STDBUF_O"
+
 // Run runs a command to its end and returns its status.
 func Run(command Command, name string, args []string) int {
 	c := &Call{Name: name, Args: args, FailStatus: 1}
 	c.Out = NewWriter(sys.Stdout, func(err error) { c.Fatalf("write error: %v", err) })
-	untilExit(func() { command(c) })
-	untilExit(c.Out.Flush)
+	if mode := sys.Getenv(BufferingVariable); mode == "L" || mode == "0" {
+		c.Out.full = 1
+	}
+	c.untilExit(func() { command(c) })
+	c.untilExit(c.Out.Flush)
 	return c.Status
 }
 
-func untilExit(run func()) {
+// statusAborted is that of a process ended by SIGABRT.
+const statusAborted = 134
+
+// untilExit reports a panic in one line, since a traceback is of no use to a script.
+func (c *Call) untilExit(run func()) {
 	defer func() {
 		if r := recover(); r != nil && r != (exit{}) {
-			panic(r)
+			c.Status = statusAborted
+			cause := strings.ReplaceAll(fmt.Sprint(r), "\n", " ")
+			_, _ = sys.Stderr.Write([]byte(c.Name + ": internal error: " + cause + "\n")) // not Warnf, whose flush may panic
 		}
 	}()
 	run()

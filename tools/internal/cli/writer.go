@@ -14,13 +14,14 @@ type Writer struct {
 	// Buf is the output not yet written. A hot loop may append to it directly
 	// and then call [Writer.FlushIfFull], which costs no call per piece.
 	Buf    []byte
+	full   int // the length at which Buf is written
 	to     io.Writer
 	failed func(error)
 }
 
 // NewWriter returns a buffer before to. failed usually ends the command.
 func NewWriter(to io.Writer, failed func(error)) *Writer {
-	return &Writer{to: to, failed: failed}
+	return &Writer{full: BlockSize, to: to, failed: failed}
 }
 
 // Flush writes what is buffered.
@@ -41,7 +42,7 @@ func (w *Writer) send(p []byte) {
 
 // FlushIfFull writes the buffer once it holds a block.
 func (w *Writer) FlushIfFull() {
-	if len(w.Buf) >= BlockSize {
+	if len(w.Buf) >= w.full {
 		w.Flush()
 	}
 }

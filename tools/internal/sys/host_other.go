@@ -30,6 +30,7 @@ func hostPipe() (File, File, Errno)                 { return -1, -1, ENOSYS }
 func hostSpawn(Command) (Process, Errno)            { return 0, ENOSYS }
 func hostWait(Process, time.Duration) (Exit, Errno) { return Exit{}, ENOSYS }
 func hostKill(Process, int) Errno                   { return ENOSYS }
+func hostIgnore(int)                                {}
 func hostDelegate(string) (int, Errno)              { return 0, ENOSYS }
 func hostGetwd() string                             { return "/" }
 func hostUmask() Mode                               { return 0o022 }

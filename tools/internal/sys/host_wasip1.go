@@ -174,6 +174,8 @@ func hostWait(p Process, limit time.Duration) (Exit, Errno) {
 	return Exit{Process(exit[0]), int(exit[1]), int(exit[2]), exit[3] != 0}, e
 }
 
+func hostIgnore(signal int) { _ = leashIgnoreSignal(uint32(signal)) } // the callers' signals are valid
+
 func hostKill(p Process, signal int) Errno { return leashKill(p, uint32(signal)) }
 
 func hostDelegate(module string) (int, Errno) {

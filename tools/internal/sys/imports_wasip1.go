@@ -121,6 +121,9 @@ func leashSpawn(args, env, dir string, files *[3]File, process *Process) Errno
 //go:noescape
 func leashWait(process Process, limit int64, exit *[4]int32) Errno
 
+//go:wasmimport leash ignore_signal
+func leashIgnoreSignal(signal uint32) Errno
+
 //go:wasmimport leash kill
 func leashKill(process Process, signal uint32) Errno
 

@@ -1,6 +1,7 @@
 package sys
 
 import (
+	"strconv"
 	"strings"
 	"time"
 )
@@ -11,6 +12,9 @@ const (
 	UserID   = 1000
 	HostName = "leash"
 )
+
+// IsUser reports whether a name or number is that of the user and its group.
+func IsUser(name string) bool { return name == UserName || name == strconv.Itoa(UserID) }
 
 var environ []string
 
@@ -127,6 +131,15 @@ func (p Process) Wait(limit time.Duration) (Exit, error) {
 
 // Kill sends a signal, by its Linux number, to the process and those it started.
 func (p Process) Kill(signal int) error { return hostKill(p, signal).orNil() }
+
+// Running reports whether any process of this script has the id.
+func (p Process) Running() bool { return p.Kill(0) == nil }
+
+// IgnoreHangUp makes this process and those it starts ignore SIGHUP.
+func IgnoreHangUp() { hostIgnore(1) }
+
+// IgnoreBrokenPipes makes a write that nobody reads fail with EPIPE, not end the command.
+func IgnoreBrokenPipes() { hostIgnore(13) }
 
 // Delegate runs the current command afresh in another built-in module, and
 // returns its status. It keeps a rarely used engine out of a small module.

@@ -14,6 +14,7 @@ func init() {
 	reactor.Serve(reactor.Commands{
 		"awk":  awk.Main,
 		"gawk": awk.Main,
+		"nawk": awk.Main,
 	})
 }
 

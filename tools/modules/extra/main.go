@@ -7,15 +7,19 @@ import (
 	"github.com/leash/leash/tools/commands/basen"
 	"github.com/leash/leash/tools/commands/bc"
 	"github.com/leash/leash/tools/commands/checksum"
+	"github.com/leash/leash/tools/commands/chown"
 	"github.com/leash/leash/tools/commands/column"
 	"github.com/leash/leash/tools/commands/combine"
 	"github.com/leash/leash/tools/commands/create"
 	"github.com/leash/leash/tools/commands/date"
+	"github.com/leash/leash/tools/commands/dd"
 	"github.com/leash/leash/tools/commands/dump"
 	"github.com/leash/leash/tools/commands/echo"
 	"github.com/leash/leash/tools/commands/expr"
+	"github.com/leash/leash/tools/commands/factor"
 	"github.com/leash/leash/tools/commands/filetype"
 	"github.com/leash/leash/tools/commands/find"
+	"github.com/leash/leash/tools/commands/getopt"
 	"github.com/leash/leash/tools/commands/iconv"
 	"github.com/leash/leash/tools/commands/layout"
 	"github.com/leash/leash/tools/commands/ls"
@@ -38,32 +42,45 @@ func init() {
 	datetime.UseZoneData()
 	// find, ls, printf, seq and touch belong to core, which sends them here for a time zone or a long double.
 	reactor.Serve(reactor.Commands{
-		"base32":    basen.Base32,
-		"base64":    basen.Base64,
+		"arch":      system.Arch,
+		"base32":    basen.Main,
+		"base64":    basen.Main,
+		"basenc":    basen.Main,
 		"bc":        bc.Main,
+		"chgrp":     chown.Main,
+		"chown":     chown.Main,
 		"cksum":     checksum.Cksum,
 		"column":    column.Main,
 		"comm":      combine.Comm,
 		"csplit":    split.Csplit,
 		"date":      date.Main,
+		"dd":        dd.Main,
 		"df":        usage.Df,
 		"du":        usage.Du,
 		"envsubst":  system.Envsubst,
 		"expand":    layout.Expand,
 		"expr":      expr.Main,
+		"factor":    factor.Main,
 		"file":      filetype.Main,
 		"find":      find.Main,
 		"fmt":       layout.Fmt,
 		"fold":      layout.Fold,
+		"getopt":    getopt.Main,
+		"groups":    system.Groups,
+		"hd":        dump.Hd,
 		"hexdump":   dump.Hexdump,
 		"hostname":  system.Hostname,
 		"iconv":     iconv.Main,
 		"id":        system.ID,
 		"install":   place.Install,
 		"join":      combine.Join,
+		"link":      system.Link,
+		"logname":   system.Whoami,
 		"ls":        ls.Main,
 		"md5sum":    checksum.Main,
+		"nice":      process.Nice,
 		"nl":        nl.Main,
+		"nohup":     process.Nohup,
 		"nproc":     system.Nproc,
 		"numfmt":    numfmt.Main,
 		"od":        dump.Od,
@@ -77,18 +94,24 @@ func init() {
 		"sha256sum": checksum.Main,
 		"sha384sum": checksum.Main,
 		"sha512sum": checksum.Main,
+		"shasum":    checksum.Shasum,
 		"shuf":      reorder.Shuf,
 		"split":     split.Split,
 		"stat":      stat.Main,
+		"stdbuf":    process.Stdbuf,
 		"strings":   dump.Strings,
+		"sum":       checksum.Sum,
+		"sync":      system.Sync,
 		"tac":       reorder.Tac,
 		"timeout":   process.Timeout,
 		"touch":     create.Touch,
 		"tree":      tree.Main,
 		"truncate":  create.Truncate,
 		"tsort":     reorder.Tsort,
+		"tty":       system.Tty,
 		"uname":     system.Uname,
 		"unexpand":  layout.Unexpand,
+		"unlink":    system.Unlink,
 		"which":     system.Which,
 		"whoami":    system.Whoami,
 		"xxd":       dump.Xxd,

@@ -32,6 +32,7 @@ var (
 		"BEGIN", "BEGINFILE", "END", "ENDFILE", "break", "case", "continue", "default", "delete", "do", "else", "exit",
 		"for", "func", "function", "getline", "if", "in", "next", "nextfile", "print", "printf", "return", "switch", "while",
 	}
+	extraKeywords = []string{"BEGINFILE", "ENDFILE", "case", "default", "switch"}
 	longOperators = []string{"**=", "**", "&&", "||", "|&", "++", "--", "+=", "-=", "*=", "/=", "%=", "^=", "==", "!=", "<=", ">=", ">>", "!~"}
 )
 
@@ -74,8 +75,9 @@ func Accepts(name string, n int) bool {
 
 // lexer holds one token of lookahead. Setting tok to an earlier token backtracks.
 type lexer struct {
-	source *Source
-	tok    token
+	portable bool
+	source   *Source
+	tok      token
 }
 
 func (l *lexer) pos() Pos { return Pos{l.source, l.tok.start} }
@@ -138,9 +140,10 @@ func (l *lexer) classify(rest string) (kind tokenKind, length int) {
 		return tokenNumber, len(number)
 	case isNameStart(rest[0]):
 		n := NameLength(rest)
-		if _, _, isBuiltin := arity(rest[:n]); isBuiltin {
+		standard := !l.portable || !slices.Contains(extraBuiltins, rest[:n]) && !slices.Contains(extraKeywords, rest[:n])
+		if _, _, isBuiltin := arity(rest[:n]); isBuiltin && standard {
 			return tokenBuiltin, n
-		} else if slices.Contains(keywords, rest[:n]) {
+		} else if slices.Contains(keywords, rest[:n]) && standard {
 			return tokenSymbol, n
 		} else if strings.HasPrefix(rest[n:], "(") {
 			return tokenFunction, n

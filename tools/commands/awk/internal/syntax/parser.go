@@ -11,7 +11,9 @@ const MaxNesting = 5000
 
 // Parser builds one program from any number of sources.
 type Parser struct {
-	Program Program
+	// Portable makes the names of gawk's own functions and keywords ordinary.
+	Portable bool
+	Program  Program
 	// Include handles @include, usually by calling Parse.
 	Include func(name string) *Error
 	Warn    func(pos Pos, message string)
@@ -33,7 +35,7 @@ type parser struct {
 func (owner *Parser) Parse(source Source) (err *Error) {
 	defer Recover(&err)
 	source.Text = strings.TrimPrefix(source.Text, "\ufeff")
-	p := &parser{Parser: owner, lexer: lexer{source: &source}}
+	p := &parser{Parser: owner, lexer: lexer{source: &source, portable: owner.Portable}}
 	p.advance()
 	for p.skipTerminators(); p.tok.kind != tokenEnd; p.skipTerminators() {
 		p.item()

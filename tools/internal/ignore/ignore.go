@@ -1,4 +1,5 @@
-package rg
+// Package ignore matches paths against rules in the syntax of .gitignore.
+package ignore
 
 import (
 	"slices"
@@ -9,35 +10,37 @@ import (
 	"github.com/leash/leash/tools/internal/cli"
 )
 
-type verdict uint8
+// Verdict is what rules say of a path.
+type Verdict uint8
 
+// The verdicts.
 const (
-	undecided verdict = iota
-	skipped
-	kept
+	Undecided Verdict = iota
+	Skipped
+	Kept
 )
 
 // rule is a line of an ignore file, a -g or a glob of a file type.
 type rule struct {
 	glob     string
-	verdict  verdict
+	verdict  Verdict
 	anchored bool // it matches the path from its own directory, not just the name
 	dirsOnly bool
 	fold     bool
 	suffix   string // what a name must end with, to spare most a full match
 }
 
-// ruleSet is a list of rules, of which the last that matches decides.
-type ruleSet struct {
+// Rules is a list of rules, of which the last that matches decides.
+type Rules struct {
 	rules     []rule
 	keepsSome bool
 }
 
 // add reads a rule in the syntax of .gitignore, and reports whether it is valid.
-func (s *ruleSet) add(glob string, keep, fold bool) bool {
-	r := rule{verdict: skipped, fold: fold}
+func (s *Rules) add(glob string, keep, fold bool) bool {
+	r := rule{verdict: Skipped, fold: fold}
 	if keep {
-		r.verdict, s.keepsSome = kept, true
+		r.verdict, s.keepsSome = Kept, true
 	}
 	if fold {
 		glob = strings.ToLower(glob)
@@ -55,14 +58,15 @@ func (s *ruleSet) add(glob string, keep, fold bool) bool {
 	return valid
 }
 
-func (s *ruleSet) mustAdd(c *cli.Call, glob string, keep, fold bool) {
+// MustAdd adds a rule, and ends the command if it is no valid glob.
+func (s *Rules) MustAdd(c *cli.Call, glob string, keep, fold bool) {
 	if !s.add(glob, keep, fold) {
 		c.Fatalf("error parsing glob '%s': unclosed character class or alternation", glob)
 	}
 }
 
-// addFile reads an ignore file. As in git, a line that is no valid glob matches nothing.
-func (s *ruleSet) addFile(text string, fold bool) {
+// AddFile reads an ignore file. As in git, a line that is no valid glob matches nothing.
+func (s *Rules) AddFile(text string, fold bool) {
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
 		if line = strings.TrimRight(line, "\r\n"); !strings.HasSuffix(line, `\ `) {
 			line = strings.TrimRight(line, " \t")
@@ -73,10 +77,10 @@ func (s *ruleSet) addFile(text string, fold bool) {
 	}
 }
 
-// judge decides on a path that is relative to the rules' directory.
-func (s *ruleSet) judge(path string, isDir bool) verdict {
+// Judge decides on a path that is relative to the rules' directory.
+func (s *Rules) Judge(path string, isDir bool) Verdict {
 	if len(s.rules) == 0 {
-		return undecided
+		return Undecided
 	}
 	name := path[strings.LastIndexByte(path, '/')+1:]
 	for _, r := range slices.Backward(s.rules) {
@@ -91,14 +95,17 @@ func (s *ruleSet) judge(path string, isDir bool) verdict {
 			return r.verdict
 		}
 	}
-	return undecided
+	return Undecided
 }
 
-// filter is judge for -g and -t, where asking for some files skips the rest.
-func (s *ruleSet) filter(path string, isDir bool) verdict {
-	v := s.judge(path, isDir)
-	if v == undecided && s.keepsSome && !isDir {
-		return skipped
+// Filter is Judge for -g and -t, where asking for some files skips the rest.
+func (s *Rules) Filter(path string, isDir bool) Verdict {
+	v := s.Judge(path, isDir)
+	if v == Undecided && s.keepsSome && !isDir {
+		return Skipped
 	}
 	return v
 }
+
+// Empty reports whether there are no rules.
+func (s *Rules) Empty() bool { return len(s.rules) == 0 }
