@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/leash/leash/engine/internal/shell/vars"
 	"github.com/leash/leash/internal/errno"
 )
 
@@ -73,7 +74,7 @@ func (sh *shell) cd(dir string, physical bool) int {
 	}
 	err := sh.chdir(dir, physical)
 	if err == nil {
-		return 0
+		return statusOf(!sh.lookup("PWD").Has(vars.ReadOnly) && !sh.lookup("OLDPWD").Has(vars.ReadOnly))
 	}
 	if target := sh.value(dir); sh.opts[optCdableVars] && target != "" && sh.chdir(target, physical) == nil {
 		sh.print(target + "\n")

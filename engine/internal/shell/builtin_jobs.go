@@ -153,17 +153,21 @@ func (sh *shell) selectJobs(specs []string) (jobs []*job, status int) {
 }
 
 func builtinJobs(sh *shell, args []string) int {
-	opts, args, ok := sh.parseOptions(args, "lprs")
+	opts, args, ok := sh.parseOptions(args, "lprsx")
 	if !ok {
 		return 2
+	}
+	if opts.has('x') {
+		return sh.runWithJobIDs(slices.Clone(args))
 	}
 	jobs, status := sh.selectJobs(args)
 	var ended []*job
 	for _, j := range jobs {
 		running := j.running() != nil
 		switch {
-		// Under -c, bash forgets a job that has ended without a word.
-		case opts.has('s') || !running && (opts.has('r') || sh.invocation == "c"):
+		case opts.has('s') || !running && opts.has('r'):
+		case !running && sh.invocation == "c": // bash then forgets the job without a word
+			ended = append(ended, j)
 		case opts.has('p'):
 			sh.printf("%d\n", j.processes[0].PID)
 		default:
@@ -176,6 +180,24 @@ func builtinJobs(sh *shell, args []string) int {
 		sh.unlist(j)
 	}
 	return status
+}
+
+// runWithJobIDs is jobs -x, which puts process ids in place of job specifications.
+func (sh *shell) runWithJobIDs(args []string) int {
+	for i, arg := range args {
+		if !strings.HasPrefix(arg, "%") {
+			continue
+		}
+		if j := sh.findJob(arg); j != nil {
+			args[i] = strconv.Itoa(j.processes[0].PID)
+		}
+	}
+	if len(args) == 0 {
+		return 0
+	}
+	sh.descend()
+	defer sh.ascend()
+	return sh.call(args, false)
 }
 
 func (sh *shell) printJob(j *job, running, withPID bool) {

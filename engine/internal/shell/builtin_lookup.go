@@ -172,6 +172,9 @@ func (sh *shell) describeCommands(names []string, path string, verbose bool) int
 	status := 1
 	for _, name := range names {
 		switch found := sh.meanings(name, path, true, false); {
+		case len(found) > 0 && verbose && found[0].kind == "file" && !strings.Contains(name, "/") && strings.HasPrefix(found[0].full, "./"):
+			sh.print(name + " is " + strings.TrimSuffix(sh.dir, "/") + found[0].full[1:] + "\n")
+			status = 0
 		case len(found) > 0 && verbose:
 			sh.print(name + " is " + found[0].full + "\n")
 			status = 0

@@ -10,7 +10,8 @@ import (
 
 func builtinEcho(sh *shell, args []string) int {
 	newline, escapes := true, sh.opts[optXpgEcho]
-	for ; len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == ""; args = args[1:] {
+	hasOptions := !escapes || !sh.opts[optPosix]
+	for ; hasOptions && len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == ""; args = args[1:] {
 		newline = newline && !strings.Contains(args[0], "n")
 		if i := strings.LastIndexAny(args[0], "eE"); i >= 0 {
 			escapes = args[0][i] == 'e'

@@ -159,6 +159,8 @@ func (sh *shell) unsetFunction(name string) int {
 	return 0
 }
 
+var callStackVariables = map[string]bool{"BASH_ARGC": true, "BASH_ARGV": true, "BASH_LINENO": true, "BASH_SOURCE": true}
+
 // unset removes a variable or an element, or with nameref the reference itself.
 func (sh *shell) unset(target string, nameref bool) int {
 	r, err := named(target), error(nil)
@@ -175,6 +177,8 @@ func (sh *shell) unset(target string, nameref bool) int {
 	case err != nil:
 		sh.abort(err)
 	case v == nil:
+	case callStackVariables[r.name]:
+		return sh.failf(1, "%s: cannot unset", r.name)
 	case v.Has(vars.ReadOnly):
 		return sh.failf(1, "%s: cannot unset: readonly variable", r.name)
 	case r.all != 0 && v.Has(vars.Assoc):

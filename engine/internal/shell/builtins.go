@@ -53,7 +53,7 @@ func init() {
 		"hash":      {builtinHash, "[-lr] [-p pathname] [-dt] [name ...]", false},
 		"help":      {builtinHelp, "[-s] [pattern ...]", false},
 		"history":   {builtinHistory, "[-c] [-d offset] [n] or history -anrw [filename] or history -s arg [arg...]", false},
-		"jobs":      {builtinJobs, "[-lprs] [jobspec ...]", false},
+		"jobs":      {builtinJobs, "[-lprs] [jobspec ...] or jobs -x command [args]", false},
 		"kill":      {builtinKill, "[-s sigspec | -n signum | -sigspec] pid | jobspec ... or kill -l [sigspec]", false},
 		"let":       {builtinLet, "arg [arg ...]", false},
 		"local":     {builtinDeclare, declareUsage, false},

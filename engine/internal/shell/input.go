@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"io"
 	"slices"
 	"strings"
 
@@ -9,7 +10,7 @@ import (
 )
 
 // runInput runs a script that was read from standard input. The gate has to see
-// all of it first, so its commands get what is left of it from a pipe.
+// all of it first, so it is then put back for its commands to read.
 func (sh *shell) runInput(src *source) {
 	if sh.interactive {
 		sh.loadHistory()
@@ -35,13 +36,9 @@ func (sh *shell) runInput(src *source) {
 
 // runPiped runs src line by line, and reports whether a line replaced standard input.
 func (sh *shell) runPiped(src *source) (replaced bool) {
-	input, err := sh.proc.Input(src.text)
-	if err != nil {
-		sh.stop(err)
-	}
-	sh.proc.SetFile(0, input)
+	input := sh.putBack(src.text)
 	parser := parse.NewParser(src.text, src.line, parse.Config{})
-	for mark := sh.scratch; sh.proc.File(0) == input; sh.release(mark) {
+	for mark := sh.scratch; sh.proc.File(0) == input.File; sh.release(mark) {
 		sh.showPrompt()
 		parser.Config = sh.parseConfig(src)
 		line, err := parser.Next()
@@ -49,7 +46,9 @@ func (sh *shell) runPiped(src *source) (replaced bool) {
 			if sh.syntaxError(src, err); !sh.survives(err) {
 				return false
 			}
-			parser.SkipLine()
+			if parser.SkipLine(); !err.InArray { // the parser may have read far past the fault
+				parser = parse.NewParser(afterLines(line.Rest, err.Line-line.Number+1), err.Line+1, parse.Config{})
+			}
 			continue
 		}
 		if line == nil {
@@ -59,23 +58,64 @@ func (sh *shell) runPiped(src *source) (replaced bool) {
 			sh.status = status
 			return false
 		}
-		left := sh.skipInput(input, parser.Left())
+		left := input.skip(sh.proc, parser.Left())
 		sh.linesRead++
 		sh.runLine(line, false)
-		parser.Drop(left - input.Unread())
+		if sh.proc.File(0) == input.File {
+			parser.Drop(max(left-input.left(), 0))
+		}
 	}
 	return true
 }
 
-// skipInput reads until at most left bytes remain, and returns how many do.
-func (sh *shell) skipInput(input *proc.File, left int) int {
+func afterLines(text string, n int) string {
+	for range max(n, 1) {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return text
+}
+
+// A scriptInput is standard input while it holds the rest of the script.
+type scriptInput struct {
+	*proc.File
+	end int64 // where the script ends in a regular file, or 0 for a pipe
+}
+
+// putBack undoes the reading of text from standard input. A file is rewound,
+// unless its line endings were changed; anything else gives way to a pipe.
+func (sh *shell) putBack(text string) scriptInput {
+	if f := sh.proc.File(0); f != nil && f.Disk() != nil {
+		if end, err := f.Seek(0, io.SeekCurrent); err == nil && end == int64(len(text)) {
+			if _, err := f.Seek(0, io.SeekStart); err == nil {
+				return scriptInput{f, end}
+			}
+		}
+	}
+	f, err := sh.proc.Input(text)
+	if err != nil {
+		sh.stop(err)
+	}
+	sh.proc.SetFile(0, f)
+	return scriptInput{File: f}
+}
+
+// left returns how much of the script has not been read.
+func (in scriptInput) left() int {
+	if offset, err := in.Seek(0, io.SeekCurrent); err == nil && in.end > 0 {
+		return int(max(in.end-offset, 0))
+	}
+	return in.Unread()
+}
+
+// skip reads until at most left bytes remain, and returns how many do.
+func (in scriptInput) skip(p *proc.Process, left int) int {
 	var buf [512]byte
-	for input.Unread() > left {
-		if _, err := sh.proc.Read(input, buf[:min(input.Unread()-left, len(buf))]); err != nil {
+	for in.left() > left {
+		if _, err := p.Read(in.File, buf[:min(in.left()-left, len(buf))]); err != nil {
 			break
 		}
 	}
-	return input.Unread()
+	return in.left()
 }
 
 // becomeInteractive applies bash -i. There is still no terminal.

@@ -110,7 +110,7 @@ func (sh *shell) redirectOne(r *parse.Redirect, saved *redirections) error {
 		if number := strings.TrimSuffix(target, "-"); target == "-" || isNumber(number) {
 			return sh.duplicate(r, number, number != target, saved)
 		}
-		if op == "<&" || r.Descriptor() != 1 || r.Var != "" {
+		if op == "<&" || r.Descriptor() != 1 || r.Var != "" || strings.HasSuffix(r.Target.Text, "-") {
 			return fmt.Errorf("%s: ambiguous redirect", target)
 		}
 		op = "&>"

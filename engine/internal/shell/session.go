@@ -103,6 +103,7 @@ func (s *Session) Run(p *proc.Process, script Script) int {
 	p.StartIn(s.dir)
 	p.Umask = s.umask
 	sh := s.newShell(p)
+	sh.startedAs = "/usr/bin/bash"
 	defer s.save(sh)
 	return sh.live(func() {
 		if len(s.dropped) > 0 {
@@ -183,6 +184,7 @@ func (sh *shell) runScript(script Script, last bool) {
 		src.label, src.file = "-c", "environment"
 	}
 	if sh.invocation == "s" {
+		src.file = "main"
 		sh.runInput(src)
 		return
 	}

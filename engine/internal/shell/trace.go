@@ -20,12 +20,9 @@ func (sh *shell) traceText(text string) {
 		return
 	}
 	sh.tracing = true
-	status, substituted := sh.status, sh.substituted
-	prefix := sh.value("PS4")
-	if sh.catch(func() { prefix = sh.prompt(prefix) }) == exitShell {
-		panic(exitShell)
-	}
-	sh.status, sh.substituted, sh.tracing = status, substituted, false
+	substituted := sh.substituted
+	prefix := sh.prompt(sh.value("PS4"))
+	sh.substituted, sh.tracing = substituted, false
 	if prefix != "" {
 		prefix = strings.Repeat(prefix[:charLength(prefix, false)], min(sh.traceLevel, 100)) + prefix
 	}
@@ -118,7 +115,13 @@ func (sh *shell) prompt(text string) string {
 	if !sh.check(err) {
 		return b.String()
 	}
-	return sh.documentText(&parse.Redirect{Body: w})
+	// An error leaves the prompt as it is, and the command goes on.
+	text, status := b.String(), sh.status
+	if sh.catch(func() { text = sh.documentText(&parse.Redirect{Body: w}) }) == exitShell {
+		panic(exitShell)
+	}
+	sh.status = status
+	return text
 }
 
 var promptEscapes = map[byte]string{
