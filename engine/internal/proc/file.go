@@ -28,6 +28,7 @@ type File struct {
 	stream             stream
 	readable, writable bool
 	kind               fs.FileMode // of a stream that is not on disk
+	appends            bool
 	inode              uint64
 	refs               atomic.Int32
 }

@@ -55,7 +55,9 @@ func fromDisk(disk *vfs.File, flag int, err error) (*File, error) {
 		return nil, err
 	}
 	readable, writable := access(flag)
-	return newFile(diskStream{disk}, 0, readable, writable), nil
+	f := newFile(diskStream{disk}, 0, readable, writable)
+	f.appends = flag&Append != 0
+	return f, nil
 }
 
 func (p *Process) openDevice(name string, flag int) (f *File, isDevice bool, err error) {

@@ -15,8 +15,9 @@ import (
 
 // Process is a shell, a subshell or a command.
 type Process struct {
-	PID   int
-	Umask fs.FileMode
+	PID    int
+	Umask  fs.FileMode
+	Limits Limits
 	// Nesting is inherited, for the shell to count its depth across bash -c and xargs.
 	Nesting int
 	// NotStarted is set by the gate when it finds no program to run, or refuses it.
@@ -89,7 +90,7 @@ func (p *Process) Fork() (*Process, error) {
 	limit := p.system.config.MaxProcesses
 	recent := p.ancestors[max(0, len(p.ancestors)-limit):]
 	child := &Process{
-		dir: p.dir, Umask: p.Umask, Nesting: p.Nesting, ignored: p.ignored,
+		dir: p.dir, Umask: p.Umask, Limits: p.Limits, Nesting: p.Nesting, ignored: p.ignored,
 		ancestors: append(slices.Clip(recent), p.PID),
 	}
 	if !p.system.add(child) {

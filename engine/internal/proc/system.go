@@ -57,7 +57,7 @@ func NewSystem(ctx context.Context, config Config) *System {
 
 // Root returns the first process. It takes over the three files.
 func (s *System) Root(dir string, stdin, stdout, stderr *File) *Process {
-	p := &Process{Umask: 0o022, files: []*File{stdin, stdout, stderr}}
+	p := &Process{Umask: 0o022, Limits: startingLimits, files: []*File{stdin, stdout, stderr}}
 	s.add(p)
 	p.StartIn(dir)
 	return p

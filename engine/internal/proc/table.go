@@ -41,7 +41,7 @@ func (p *Process) SetFile(fd int, f *File) {
 
 // FreeFD returns the lowest unused descriptor that is at least from.
 func (p *Process) FreeFD(from int) (int, error) {
-	for fd := from; fd < MaxFiles; fd++ {
+	for fd := from; fd < int(p.Limits.OpenFiles.Soft); fd++ {
 		if p.File(fd) == nil {
 			return fd, nil
 		}
@@ -61,6 +61,9 @@ func (p *Process) Write(f *File, data []byte) (int, error) {
 	}
 	if f == nil || !f.writable {
 		return 0, errno.EBADF
+	}
+	if p.Limits.FileSize.Soft != Unlimited && f.Disk() != nil {
+		return p.writeLimited(f, data)
 	}
 	n, err := f.stream.write(p.ctx, data)
 	if errors.Is(err, errno.EPIPE) {

@@ -4,8 +4,6 @@ import (
 	"io/fs"
 	"strconv"
 	"strings"
-
-	"github.com/leash/leash/engine/internal/proc"
 )
 
 func builtinUmask(sh *shell, args []string) int {
@@ -79,49 +77,5 @@ func builtinTimes(sh *shell, args []string) int {
 		return sh.failSpecial(2)
 	}
 	sh.print("0m0.000s 0m0.000s\n0m0.000s 0m0.000s\n")
-	return 0
-}
-
-var resources = []struct {
-	letter      byte
-	name, units string
-}{
-	{'c', "core file size", "blocks, "}, {'d', "data seg size", "kbytes, "}, {'f', "file size", "blocks, "},
-	{'m', "max memory size", "kbytes, "}, {'n', "open files", ""}, {'s', "stack size", "kbytes, "},
-	{'t', "cpu time", "seconds, "}, {'u', "max user processes", ""}, {'v', "virtual memory", "kbytes, "},
-}
-
-func (sh *shell) resourceLimit(letter byte) string {
-	switch letter {
-	case 'c':
-		return "0"
-	case 'n':
-		return strconv.Itoa(proc.MaxFiles)
-	case 'd', 'm', 'v':
-		return strconv.FormatInt(sh.proc.Memory().Limit()>>10, 10)
-	}
-	return "unlimited"
-}
-
-// builtinUlimit only shows limits, since the policy sets them.
-func builtinUlimit(sh *shell, args []string) int {
-	opts, args, ok := sh.parseOptions(args, "SHacdfmnstuv")
-	if !ok {
-		return 2
-	}
-	letter := opts.last("acdfmnstuv")
-	if letter == 0 {
-		letter = 'f'
-	}
-	switch {
-	case letter == 'a':
-		for _, r := range resources {
-			sh.printf("%-20s %20s %s\n", r.name, "("+r.units+"-"+string(r.letter)+")", sh.resourceLimit(r.letter))
-		}
-	case len(args) == 0:
-		sh.print(sh.resourceLimit(letter) + "\n")
-	case args[0] != sh.resourceLimit(letter):
-		return sh.failf(1, "-%c: cannot modify limit: the sandbox's policy sets the limits", letter)
-	}
 	return 0
 }

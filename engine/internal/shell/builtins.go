@@ -78,7 +78,7 @@ func init() {
 		"true":      {succeed, "", false},
 		"type":      {builtinType, "[-afptP] name [name ...]", false},
 		"typeset":   {builtinDeclare, declareUsage, false},
-		"ulimit":    {builtinUlimit, "[-SHacdfnsuv] [limit]", false},
+		"ulimit":    {builtinUlimit, "[-SHacdefilmnpqrstuvxR] [limit]", false},
 		"umask":     {builtinUmask, "[-p] [-S] [mode]", false},
 		"unalias":   {builtinUnalias, "[-a] name [name ...]", false},
 		"unset":     {builtinUnset, "[-f] [-v] [-n] [name ...]", true},

@@ -91,7 +91,7 @@ func (sh *shell) redirectForChild(list []*parse.Redirect, saved *redirections) (
 }
 
 func (sh *shell) redirectOne(r *parse.Redirect, saved *redirections) error {
-	if r.Descriptor() >= proc.MaxFiles {
+	if r.FD >= int(sh.proc.Limits.OpenFiles.Soft) {
 		return fileError(strconv.Itoa(r.FD), errno.EBADF)
 	}
 	if r.Body != nil || r.Op == "<<<" {

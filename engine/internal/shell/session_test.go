@@ -129,7 +129,7 @@ func TestWhatIsLackingSaysSo(t *testing.T) {
 		`r='(a)\1'; [[ aa =~ $r ]]`: "backreference",
 		`shopt -s compat42`:         "compat42: changing this option is not supported",
 		`: < /dev/tcp/example/80`:   "no network",
-		`ulimit -n 10`:              "policy sets the limits",
+		`ulimit -t 10`:              "policy sets the limits",
 		`bash -r -c :`:              "-r: not supported",
 	} {
 		if r := newSandbox(t).run(script); r.status == 0 || !strings.Contains(r.stderr, message) {

@@ -267,7 +267,7 @@ func parseSignal(text string) (proc.Signal, bool) {
 
 var signalDescriptions = map[proc.Signal]string{
 	1: "Hangup", 2: "Interrupt", 3: "Quit", 6: "Aborted", 9: "Killed", 10: "User defined signal 1", 11: "Segmentation fault",
-	12: "User defined signal 2", 13: "Broken pipe", 14: "Alarm clock", 15: "Terminated",
+	12: "User defined signal 2", 13: "Broken pipe", 14: "Alarm clock", 15: "Terminated", 25: "File size limit exceeded",
 }
 
 func signalDescription(s proc.Signal) string {

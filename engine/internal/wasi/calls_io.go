@@ -69,8 +69,16 @@ func (g *guest) disk(fd uint64, otherwise error) (*vfs.File, error) {
 	return f.Disk(), nil
 }
 
-func (g *guest) fdPread(a []uint64) error  { return g.transferAt(a, (*vfs.File).ReadAt) }
-func (g *guest) fdPwrite(a []uint64) error { return g.transferAt(a, (*vfs.File).WriteAt) }
+func (g *guest) fdPread(a []uint64) error { return g.transferAt(a, (*vfs.File).ReadAt) }
+
+func (g *guest) fdPwrite(a []uint64) error {
+	return g.transferAt(a, func(disk *vfs.File, data []byte, offset int64) (int, error) {
+		if err := g.process.CheckFileSize(offset + int64(len(data))); err != nil {
+			return 0, err
+		}
+		return disk.WriteAt(data, offset)
+	})
+}
 
 func (g *guest) transferAt(a []uint64, move func(*vfs.File, []byte, int64) (int, error)) error {
 	disk, err := g.disk(a[0], errno.ESPIPE)
@@ -102,7 +110,16 @@ func (g *guest) fdFilestatSetSize(a []uint64) error {
 	if err != nil {
 		return err
 	}
-	return disk.Truncate(int64(a[1]))
+	return g.resize(disk, int64(a[1]))
+}
+
+func (g *guest) resize(disk *vfs.File, size int64) error {
+	if info, err := disk.Info(); err == nil && size > info.Size {
+		if err := g.process.CheckFileSize(size); err != nil {
+			return err
+		}
+	}
+	return disk.Truncate(size)
 }
 
 func (g *guest) fdAllocate(a []uint64) error {
@@ -118,5 +135,5 @@ func (g *guest) fdAllocate(a []uint64) error {
 	if err != nil || offset+length <= info.Size {
 		return err
 	}
-	return disk.Truncate(offset + length)
+	return g.resize(disk, offset+length)
 }

@@ -137,7 +137,7 @@ func (g *guest) install(d *descriptor, address uint64) error {
 	for fd < len(g.files) && g.files[fd] != nil {
 		fd++
 	}
-	if fd >= proc.MaxFiles {
+	if fd >= proc.MaxFiles || fd > int(g.process.Limits.OpenFiles.Soft) { // the preopen does not count
 		d.file.Release()
 		return errno.EMFILE
 	}
