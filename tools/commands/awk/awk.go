@@ -70,6 +70,7 @@ func parseOptions(c *cli.Call) *invocation {
 	o.Value("i,include", "FILE", "load a library once; -i inplace edits the input files", add((*loader).include, false))
 	o.Bool(&inv.bytes, "b,characters-as-bytes", "count bytes, not characters")
 	o.Bool(&inv.portable, "c,traditional,P,posix", "make the names of gawk's own functions and keywords ordinary")
+	o.Bool(&nonDecimalData, "n,non-decimal-data", "read 0x1f and 017 in data as hexadecimal and octal")
 	o.NoEffect("s,no-optimize", "")
 	o.NoEffect("r,re-interval", "allow {n,m} in patterns, which is always so")
 	o.NoEffect("O,optimize", "optimize, which is always so")
@@ -82,7 +83,7 @@ func parseOptions(c *cli.Call) *invocation {
 	})
 	o.Flag("V", "", o.Version)
 	o.Flag("h", "", o.Help)
-	o.Unsupported("M,bignum", "n,non-decimal-data", "S,sandbox", "E,exec", "l,load", "L,lint", "t,lint-old",
+	o.Unsupported("M,bignum", "S,sandbox", "E,exec", "l,load", "L,lint", "t,lint-old",
 		"d,dump-variables", "D,debug", "g,gen-pot", "I,trace", "o,pretty-print", "p,profile", "C,copyright")
 	if inv.operands = o.Parse(); !inv.hasProgram {
 		if len(inv.operands) == 0 {

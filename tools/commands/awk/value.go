@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/leash/leash/tools/commands/awk/internal/syntax"
 	"github.com/leash/leash/tools/internal/cformat"
 )
 
@@ -83,8 +84,16 @@ var exactPowers = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1
 
 const blanks = " \t\n\r\f\v"
 
+// nonDecimalData is the option -n, under which text may hold octal and hexadecimal numbers.
+var nonDecimalData bool
+
 // parseNumber reads the number that starts s, and reports whether that is all of s.
 func parseNumber(s string) (n float64, whole bool) {
+	if nonDecimalData {
+		if digits, rest := cformat.FloatPrefix(strings.Trim(s, blanks)); strings.HasPrefix(digits, "0") {
+			return syntax.NumberValue(digits), rest == ""
+		}
+	}
 	digits, i := int64(0), 0
 	for ; i < len(s) && s[i]-'0' < 10; i++ {
 		digits = digits*10 + int64(s[i]-'0')

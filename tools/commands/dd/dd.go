@@ -119,7 +119,8 @@ func (k *copier) copy() {
 	buffer := make([]byte, k.inSize)
 	direct := k.oneSize > 0 && !k.converts("swab") && !k.converts("lcase") && !k.converts("ucase")
 	least := int64(1)
-	if slices.Contains(k.iflag, "fullblock") {
+	// The host cuts a long read short, where Linux does that only on a pipe.
+	if info, _ := k.in.Stat(); info.Mode.Type() != sys.TypePipe || slices.Contains(k.iflag, "fullblock") {
 		least = k.inSize
 	}
 	for ; blocks > 0 && bytes > 0; blocks-- {

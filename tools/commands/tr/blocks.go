@@ -53,25 +53,14 @@ func between(w, atLeast, beyond uint64) uint64 {
 
 func translate(block []byte, t *[256]byte) []byte {
 	rest := block
-	for ; len(rest) >= 32; rest = rest[32:] {
-		p := (*[32]byte)(rest)
-		translateFour(p[0:4], t)
-		translateFour(p[4:8], t)
-		translateFour(p[8:12], t)
-		translateFour(p[12:16], t)
-		translateFour(p[16:20], t)
-		translateFour(p[20:24], t)
-		translateFour(p[24:28], t)
-		translateFour(p[28:32], t)
+	for ; len(rest) >= 8; rest = rest[8:] {
+		p := (*[8]byte)(rest)
+		p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7] = t[p[0]], t[p[1]], t[p[2]], t[p[3]], t[p[4]], t[p[5]], t[p[6]], t[p[7]]
 	}
 	for i, b := range rest {
 		rest[i] = t[b]
 	}
 	return block
-}
-
-func translateFour(p []byte, t *[256]byte) {
-	p[0], p[1], p[2], p[3] = t[p[0]], t[p[1]], t[p[2]], t[p[3]]
 }
 
 // put stores b at n, which is within the block, and moves on unless drop is 1.

@@ -177,6 +177,10 @@ var extraBuiltins = []string{
 	"or", "patsplit", "rshift", "strftime", "strtonum", "systime", "typeof", "xor",
 }
 
+var posixVariables = []string{
+	"ARGC", "ARGV", "CONVFMT", "ENVIRON", "FILENAME", "FNR", "FS", "NF", "NR", "OFMT", "OFS", "ORS", "RLENGTH", "RS", "RSTART", "SUBSEP",
+}
+
 func (p *parser) function() {
 	p.section = "function"
 	f, pos := &Function{Name: p.tok.text}, p.pos()
@@ -210,6 +214,8 @@ func (p *parser) parameter(f *Function) string {
 	pos, name := p.pos(), p.take(tokenName)
 	if i := slices.Index(f.Params, name); i >= 0 {
 		Reject(pos, "function `%s': parameter #%d, `%s', duplicates parameter #%d", f.Name, len(f.Params)+1, name, i+1)
+	} else if slices.Contains(posixVariables, name) {
+		Reject(pos, "function `%s': cannot use special variable `%s' as a function parameter", f.Name, name)
 	} else if name == f.Name {
 		Reject(pos, "function `%s': cannot use function name as parameter name", name)
 	}
