@@ -98,6 +98,8 @@ func (b *bench) compareOn(dir string, w work) (disagreement error) {
 		got, err := b.runMeasured(c, checked)
 		switch {
 		case err != nil:
+		case got.time > 10*time.Second && c.fresh[0] == "node":
+			s = got // beside that, starting is nothing
 		case warm:
 			s, err = c.warm(timed)
 		default:
