@@ -126,6 +126,6 @@ func (f File) Close() error { return hostClose(f).orNil() }
 // below this layer, so there is no error to report.
 func (f File) Release() {
 	if f > Stderr {
-		hostClose(f)
+		_ = hostClose(f)
 	}
 }
