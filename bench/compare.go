@@ -98,7 +98,7 @@ func (b *bench) compareOn(dir string, w work) (disagreement error) {
 		got, err := b.runMeasured(c, checked)
 		switch {
 		case err != nil:
-		case got.time > 10*time.Second && c.fresh[0] == "node":
+		case got.time > 10*time.Second && c.isPeer:
 			s = got // beside that, starting is nothing
 		case warm:
 			s, err = c.warm(timed)
@@ -111,7 +111,7 @@ func (b *bench) compareOn(dir string, w work) (disagreement error) {
 		if err != nil {
 			return sample{}, show(s, err)
 		}
-		if warm == (c.fresh[0] == "node") {
+		if warm == c.isPeer {
 			s.peakMB = got.peakMB
 		}
 		return s, show(s, nil)

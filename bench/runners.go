@@ -22,6 +22,9 @@ var peerScript string
 // patience is how long one run of a peer may take.
 const patience = 30 * time.Second
 
+// peerMemory is how much a peer may allocate. Its own limits are lifted, and must not cost the machine.
+const peerMemory = "4000000000"
+
 var errMissing = errors.New("missing")
 
 // sample is one run of a script.
@@ -83,6 +86,7 @@ func (b *bench) measured(stdin string, argv ...string) (sample, error) {
 type contestant struct {
 	fresh  []string // runs the script that is appended
 	server []string // speaks MCP on its standard streams; nil if there is no such mode
+	isPeer bool
 	err    error
 }
 
@@ -106,7 +110,7 @@ func (b *bench) runMeasured(c contestant, script string) (sample, error) {
 func (b *bench) leashOn(dir string) contestant {
 	policy, err := b.write("policy.yaml", "extends: default\nrate_limits: {global: none}\nexecution: {max_duration: 120s}")
 	flags := []string{b.leash, "--policy", policy, "--mount", dir, "--state", "none"}
-	return contestant{slices.Concat(flags, []string{"exec", "-e"}), slices.Concat(flags, []string{"mcp", "stdio"}), err}
+	return contestant{fresh: slices.Concat(flags, []string{"exec", "-e"}), server: slices.Concat(flags, []string{"mcp", "stdio"}), err: err}
 }
 
 // bashOn takes newer tools, such as jq 1.8, from the bin folder of ORACLE_PREFIX.
@@ -125,8 +129,8 @@ func (b *bench) peerOn(name, dir string) contestant {
 		return contestant{err: errMissing}
 	}
 	script := filepath.Join(b.peers, "peer.mjs")
-	argv := []string{"node", script, name, dir}
-	return contestant{argv, argv, os.WriteFile(script, []byte(peerScript), 0o644)}
+	argv := []string{"prlimit", "--core=0", "--data=" + peerMemory, "node", script, name, dir}
+	return contestant{fresh: argv, server: argv, isPeer: true, err: os.WriteFile(script, []byte(peerScript), 0o644)}
 }
 
 const handshake = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{}}}` + "\n"
