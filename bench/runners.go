@@ -116,7 +116,7 @@ func (b *bench) leashOn(dir string) contestant {
 // bashOn takes newer tools, such as jq 1.8, from the bin folder of ORACLE_PREFIX.
 func bashOn(dir string) contestant {
 	argv := strings.Fields(`bwrap --unshare-all --die-with-parent --clearenv --ro-bind /usr /usr --ro-bind /bin /bin --ro-bind /lib /lib
-		--ro-bind-try /lib64 /lib64 --ro-bind /etc/alternatives /etc/alternatives --dev /dev --tmpfs /tmp
+		--ro-bind-try /lib64 /lib64 --ro-bind /etc/alternatives /etc/alternatives --dev /dev --proc /proc --tmpfs /tmp
 		--setenv LANG C.UTF-8 --setenv PATH /opt/tools/bin:/usr/bin:/bin --chdir /work`)
 	if prefix := os.Getenv("ORACLE_PREFIX"); prefix != "" {
 		argv = append(argv, "--ro-bind", prefix, "/opt/tools")
