@@ -42,7 +42,10 @@ var works = []work{
 }
 
 func show(s sample, err error) string {
-	if errors.As(err, new(*exec.ExitError)) {
+	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
+		if strings.Contains(string(failure.Stderr), "out of memory") || strings.Contains(string(failure.Stderr), "memory allocation") {
+			return "out of memory"
+		}
 		return "failed"
 	} else if err != nil {
 		return err.Error()
@@ -90,11 +93,18 @@ func (b *bench) compare() error {
 }
 
 func (b *bench) compareOn(dir string, w work) (disagreement error) {
-	// The output goes to a file, since GNU grep skips work for /dev/null. The order of a walk is not defined.
-	timed, checked := "{ "+w.script+"; } > /tmp/out", "{ "+w.script+"; } | sort | md5sum"
+	checked := "{ " + w.script + "; } | md5sum"
+	if w.inGoSource || strings.HasPrefix(w.script, "awk") { // the order of a walk or of an array is not defined
+		checked = "{ " + w.script + "; } | sort | md5sum"
+	}
 	leash, bash := b.leashOn(dir), bashOn(dir)
 	want, unknown := bash.runFresh(checked)
 	measure := func(c contestant, warm bool) (s sample, text string) {
+		// GNU grep skips work for /dev/null. The peers do not, and bashkit's files are too small for the output.
+		timed := "{ " + w.script + "; } > /tmp/out"
+		if c.isPeer {
+			timed = "{ " + w.script + "; } > /dev/null"
+		}
 		got, err := b.runMeasured(c, checked)
 		switch {
 		case err != nil:

@@ -37,10 +37,11 @@ type sample struct {
 // runner runs a script with a folder at /work.
 type runner func(script string) (sample, error)
 
-// median runs a script for about a second, and at least five times unless it is slow.
+// median runs a script for about two seconds, and at least nine times unless it is slow.
 func median(run runner, script string) (sample, error) {
+	const most = 500 // bashkit ends a session after 1,000 calls
 	var samples []sample
-	for started := time.Now(); time.Since(started) < time.Second || len(samples) < 5 && time.Since(started) < 5*time.Second; {
+	for started := time.Now(); len(samples) < most && (time.Since(started) < 2*time.Second || len(samples) < 9 && time.Since(started) < 6*time.Second); {
 		s, err := run(script)
 		if err != nil {
 			return s, err
