@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,32 +40,6 @@ var works = []work{
 	{`jq -c 'select(.type == "error" and .ms > 500) | {id, name: .user.name}' events.jsonl`, 8, 1, false},
 }
 
-func show(s sample, err error) string {
-	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
-		if strings.Contains(string(failure.Stderr), "out of memory") || strings.Contains(string(failure.Stderr), "memory allocation") {
-			return "out of memory"
-		}
-		return "failed"
-	} else if err != nil {
-		return err.Error()
-	}
-	text := fmt.Sprintf("%.3g ms", float64(s.time)/float64(time.Millisecond))
-	if s.time >= time.Second {
-		text = fmt.Sprintf("%.3g s", s.time.Seconds())
-	}
-	if s.peakMB > 0 {
-		text += fmt.Sprintf(", %.0f MB", s.peakMB)
-	}
-	return text
-}
-
-func ratio(own, other sample, limit float64) string {
-	if own.time == 0 || other.time == 0 || limit == 0 {
-		return ""
-	}
-	return against(float64(own.time)/float64(other.time), limit)
-}
-
 func (b *bench) compare() error {
 	goRoot, err := runProcess("", "go", "env", "GOROOT")
 	if err = errors.Join(err, b.writeData()); err != nil {
@@ -92,84 +65,89 @@ func (b *bench) compare() error {
 	return err
 }
 
-func (b *bench) compareOn(dir string, w work) (disagreement error) {
-	checked := "{ " + w.script + "; } | md5sum"
+// into sends a script's output to a file.
+func into(file, script string) string { return "{ " + script + "; } > " + file }
+
+// digest makes a script print a checksum of its output.
+func (w work) digest() string {
 	if w.inGoSource || strings.HasPrefix(w.script, "awk") { // the order of a walk or of an array is not defined
-		checked = "{ " + w.script + "; } | sort | md5sum"
+		return "{ " + w.script + "; } | sort | md5sum"
 	}
+	return "{ " + w.script + "; } | md5sum"
+}
+
+const differs = ", wrong output"
+
+func (b *bench) compareOn(dir string, w work) error {
 	leash, bash := b.leashOn(dir), bashOn(dir)
-	want, unknown := bash.runFresh(checked)
-	measure := func(c contestant, warm bool) (s sample, text string) {
-		// GNU grep skips work for /dev/null. The peers do not, and bashkit's files are too small for the output.
-		timed := "{ " + w.script + "; } > /tmp/out"
-		if c.isPeer {
-			timed = "{ " + w.script + "; } > /dev/null"
-		}
-		got, err := b.runMeasured(c, checked)
-		switch {
-		case err != nil:
-		case got.time > 10*time.Second && c.isPeer:
-			s = got // beside that, starting is nothing
-		case warm:
-			s, err = c.warm(timed)
-		default:
-			s, err = median(c.runFresh, timed)
-		}
-		if err == nil && unknown == nil && got.stdout != want.stdout {
-			err = errors.New(show(s, nil) + ", but the output differs")
-		}
-		if err != nil {
-			return sample{}, show(s, err)
-		}
-		if warm == c.isPeer {
-			s.peakMB = got.peakMB
-		}
-		return s, show(s, nil)
+	server := leash.serve()
+	defer server.stop()
+	timed := into("/tmp/out", w.script) // GNU grep skips work for /dev/null
+	warm, fresh, gnu, start := server.warm(timed), leash.afresh(timed), bash.afresh(timed), bash.afresh(":")
+	inTurns(warm, gnu, start)
+	inTurns(fresh)
+	want, unknown := bash.afresh(w.digest()).run()
+	agrees := func(got sample) bool { return unknown != nil || got.stdout == want.stdout }
+	got, err := b.runMeasured(leash, w.digest())
+	if fresh.peakMB = got.peakMB; err == nil && !agrees(got) {
+		warm.remark, err = differs, errors.New("the output differs from bash's")
 	}
-	warm, warmText := measure(leash, true)
-	_, freshText := measure(leash, false)
-	real, realText := measure(bash, false)
-	just, justText := measure(b.peerOn(justBash, dir), true)
-	_, kitText := measure(b.peerOn(bashkit, dir), true)
-	// GNU time sees only bubblewrap itself, so that figure would mislead.
-	realText, _, _ = strings.Cut(realText, ",")
-	// Throughput is compared with the tools alone, without starting bubblewrap and bash.
-	if start, err := median(bash.runFresh, ":"); w.ofJustBash > 0 && err == nil && real.time > start.time {
-		real.time -= start.time
+	just, kit := b.tryPeer(justBash, dir, w, agrees), b.tryPeer(bashkit, dir, w, agrees)
+	if w.ofJustBash == 0 { // only throughput is compared with the tools alone, without starting bubblewrap and bash
+		start.median = 0
 	}
-	row("`"+w.script+"`", warmText, freshText, realText, justText, kitText, ratio(warm, real, w.ofBash), ratio(warm, just, w.ofJustBash))
-	if warm.time == 0 {
-		return fmt.Errorf("leash: %s: %s", w.script, warmText)
+	row("`"+w.script+"`", warm.String(), fresh.String(), gnu.String(), just.String(), kit.String(),
+		warm.ratio(gnu, start.median, w.ofBash), warm.ratio(just, 0, w.ofJustBash))
+	if err = errors.Join(err, warm.err); err != nil {
+		return fmt.Errorf("leash: %s: %w", w.script, err)
 	}
 	return nil
 }
 
-func (b *bench) starts(dir string) {
-	leash := b.leashOn(dir)
-	header("Fresh process", "leash", "Compared with", "Its time", "Ratio")
-	line := func(title string, own runner, script, otherName string, other contestant, limit float64) {
-		s, err := median(own, script)
-		theirs, theirErr := median(other.runFresh, script)
-		row(title, show(s, err), otherName, show(theirs, theirErr), ratio(s, theirs, limit))
+func (b *bench) tryPeer(name, dir string, w work, agrees func(sample) bool) *trial {
+	peer := b.peerOn(name, dir)
+	got, err := b.runMeasured(peer, w.digest())
+	t := once(got, err)
+	if err == nil && got.time < 10*time.Second { // beside more than that, starting is nothing
+		server := peer.serve()
+		defer server.stop()
+		t = server.warm(into("/dev/null", w.script)) // bashkit's files are too small for the output
+		inTurns(t)
+		t.peakMB = got.peakMB
 	}
-	line("`"+smallCall+"`", leash.runFresh, smallCall, justBash, b.peerOn(justBash, dir), 0.5)
-	line("`"+smallCall+"`", leash.runFresh, smallCall, "bashkit", b.peerOn(bashkit, dir), 0)
-	line("builtins only", leash.runFresh, "echo hello", "bubblewrap + bash", bashOn(dir), 3)
-	line("MCP handshake", leash.handshake, "echo hello", "bubblewrap + bash", bashOn(dir), 3)
+	if !agrees(got) {
+		t.remark = differs
+	}
+	return t
+}
+
+func (b *bench) starts(dir string) {
+	leash, bash := b.leashOn(dir), bashOn(dir)
+	header("Fresh process", "leash", "Compared with", "Its time", "Ratio")
+	line := func(title string, own *trial, otherName string, other *trial, limit float64) {
+		inTurns(own, other)
+		row(title, own.String(), otherName, other.String(), own.ratio(other, 0, limit))
+	}
+	line("`"+smallCall+"`", leash.afresh(smallCall), justBash, b.peerOn(justBash, dir).afresh(smallCall), 0.5)
+	line("`"+smallCall+"`", leash.afresh(smallCall), "bashkit", b.peerOn(bashkit, dir).afresh(smallCall), 0)
+	line("builtins only", leash.afresh("echo hello"), "bubblewrap + bash", bash.afresh("echo hello"), 3)
+	line("MCP handshake", &trial{run: leash.handshake}, "bubblewrap + bash", bash.afresh("echo hello"), 3)
 	cold := slices.Concat([]string{"env", "LEASH_CACHE_DIR=" + filepath.Join(b.dir, "cache")}, leash.fresh, []string{smallCall})
-	row("first call ever, cache empty", show(b.measured("", cold...)), "", "", "")
-	const stream = "yes 'a line of a log, forty bytes long in all' | head -c 1G | tr a-z A-Z | grep -v X | cut -c3- | wc -l"
-	s, err := b.measured("", append(leash.fresh, stream)...)
-	row("`"+stream+"`", show(s, err), "", "", against(s.peakMB, 150)+" MB")
+	row("first call ever, cache empty", once(b.measured("", cold...)).String(), "", "", "")
+	const script = "yes 'a line of a log, forty bytes long in all' | head -c 1G | tr a-z A-Z | grep -v X | cut -c3- | wc -l"
+	stream := once(b.runMeasured(leash, script))
+	row("`"+script+"`", stream.String(), "", "", against(stream.peakMB, 150)+" MB")
 }
 
 func (b *bench) growth(dir string) {
-	small, large := b.leashOn(filepath.Join(dir, "tenth")), b.leashOn(dir)
+	small, large := b.leashOn(filepath.Join(dir, "tenth")).serve(), b.leashOn(dir).serve()
+	defer small.stop()
+	defer large.stop()
 	header("Ten times the input, files or turns", "A tenth", "Whole", "Ratio")
 	line := func(script, tenth, whole string, limit float64) {
-		before, beforeErr := small.warm("{ " + tenth + "; } > /tmp/out")
-		after, afterErr := large.warm("{ " + whole + "; } > /tmp/out")
-		row("`"+script+"`", show(before, beforeErr), show(after, afterErr), ratio(after, before, limit))
+		before, after := small.warm(into("/tmp/out", tenth)), large.warm(into("/tmp/out", whole))
+		inTurns(before, after)
+		row("`"+script+"`", before.String(), after.String(), after.ratio(before, 0, limit))
 	}
 	for _, w := range works {
 		if strings.HasPrefix(w.script, "sort") {

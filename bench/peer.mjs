@@ -18,7 +18,13 @@ if (name === "just-bash") {
     cwd: "/work", mounts: [{ path: "/work", root }], allowedMountPaths: [root],
     maxCommands: plenty, maxLoopIterations: plenty, maxTotalLoopIterations: plenty, maxMemory: plenty, timeoutMs: 120000,
   });
-  run = (text) => shell.execute(text);
+  // A session has a budget of commands that no option lifts.
+  run = async (text) => {
+    const result = await shell.execute(text);
+    if (!result.stderr.includes("session command limit")) return result;
+    shell.reset();
+    return shell.execute(text);
+  };
 }
 
 if (script !== undefined) {
@@ -29,6 +35,7 @@ if (script !== undefined) {
 } else {
   for await (const line of createInterface({ input: process.stdin })) {
     const text = JSON.parse(line).params.arguments?.script ?? ":";
-    console.log(JSON.stringify({ isError: (await run(text)).exitCode !== 0 }));
+    const result = await run(text);
+    console.log(JSON.stringify({ isError: result.exitCode !== 0, stderr: result.stderr.slice(0, 200) }));
   }
 }

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -25,31 +26,20 @@ const patience = 30 * time.Second
 // peerMemory is how much a peer may allocate. Its own limits are lifted, and must not cost the machine.
 const peerMemory = "4000000000"
 
-var errMissing = errors.New("missing")
+var (
+	errMissing = errors.New("missing")
+	errTooSlow = fmt.Errorf("over %v", patience)
+)
 
-// sample is one run of a script.
-type sample struct {
-	stdout string
-	time   time.Duration
-	peakMB float64 // of a fresh process
-}
-
-// runner runs a script with a folder at /work.
-type runner func(script string) (sample, error)
-
-// median runs a script for about two seconds, and at least nine times unless it is slow.
-func median(run runner, script string) (sample, error) {
-	const most = 500 // bashkit ends a session after 1,000 calls
-	var samples []sample
-	for started := time.Now(); len(samples) < most && (time.Since(started) < 2*time.Second || len(samples) < 9 && time.Since(started) < 6*time.Second); {
-		s, err := run(script)
-		if err != nil {
-			return s, err
-		}
-		samples = append(samples, s)
+// failure names the cause that an error output gives, short enough for a table.
+func failure(stderr string) error {
+	switch {
+	case strings.Contains(stderr, "out of memory") || strings.Contains(stderr, "memory allocation"):
+		return errors.New("out of memory")
+	case strings.Contains(stderr, "limit exceeded"):
+		return errors.New("past its limits")
 	}
-	slices.SortFunc(samples, func(a, b sample) int { return int(a.time - b.time) })
-	return samples[len(samples)/2], nil
+	return errors.New("failed")
 }
 
 func runProcess(stdin string, argv ...string) (s sample, err error) {
@@ -64,7 +54,9 @@ func runProcess(stdin string, argv ...string) (s sample, err error) {
 	if s = (sample{stdout: string(out), time: time.Since(started)}); errors.Is(err, exec.ErrNotFound) {
 		return s, errMissing
 	} else if s.time >= patience {
-		return s, fmt.Errorf("over %v", patience)
+		return s, errTooSlow
+	} else if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return s, failure(string(exit.Stderr))
 	}
 	return s, err
 }
@@ -76,8 +68,8 @@ func (b *bench) measured(stdin string, argv ...string) (sample, error) {
 	// timeout is needed because killing time would leave its child running.
 	s, err := runProcess(stdin, append([]string{"time", "-q", "-f", "%M", "-o", report, "timeout", "-s", "KILL", fmt.Sprint(patience.Seconds())}, argv...)...)
 	text, _ := os.ReadFile(report)
-	if _, failure := fmt.Sscan(string(text), &s.peakMB); failure != nil && err == nil {
-		err = failure
+	if _, unread := fmt.Sscan(string(text), &s.peakMB); unread != nil && err == nil {
+		err = unread
 	}
 	s.peakMB *= 1024 / 1e6
 	return s, err
@@ -91,11 +83,9 @@ type contestant struct {
 	err    error
 }
 
-func (c contestant) runFresh(script string) (sample, error) {
-	if c.err != nil {
-		return sample{}, c.err
-	}
-	return runProcess("", append(slices.Clip(c.fresh), script)...)
+// afresh starts a new process for each run.
+func (c contestant) afresh(script string) *trial {
+	return &trial{run: func() (sample, error) { return runProcess("", append(slices.Clip(c.fresh), script)...) }, err: c.err}
 }
 
 func (b *bench) runMeasured(c contestant, script string) (sample, error) {
@@ -136,47 +126,57 @@ func (b *bench) peerOn(name, dir string) contestant {
 
 const handshake = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{}}}` + "\n"
 
-// warm measures a script in a server that has run it once.
-func (c contestant) warm(script string) (sample, error) {
+// server is a contestant that stays running between scripts.
+type server struct {
+	requests  io.Writer
+	responses *bufio.Reader
+	stop      func()
+	err       error
+}
+
+func (c contestant) serve() *server {
 	if c.err != nil {
-		return sample{}, c.err
+		return &server{stop: func() {}, err: c.err}
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	cmd := exec.CommandContext(ctx, c.server[0], c.server[1:]...)
 	requests, inErr := cmd.StdinPipe()
 	out, outErr := cmd.StdoutPipe()
-	if err := errors.Join(inErr, outErr, cmd.Start()); err != nil {
-		cancel()
-		return sample{}, errMissing
+	s := &server{requests: requests, responses: bufio.NewReader(out), stop: cancel, err: errMissing}
+	if errors.Join(inErr, outErr, cmd.Start()) == nil {
+		s.stop = sync.OnceFunc(func() { cancel(); _ = cmd.Wait() }) // it is killed
+		_, s.err = s.exchange(handshake)
 	}
-	defer func() { _ = cmd.Wait() }() // it is killed
-	defer cancel()
-	responses := bufio.NewReader(out)
-	exchange := func(request string) (sample, error) {
-		defer time.AfterFunc(patience, cancel).Stop()
-		started := time.Now()
-		_, _ = io.WriteString(requests, request) // a failure shows in the answer
-		line, err := responses.ReadString('\n')
-		if ctx.Err() != nil {
-			err = fmt.Errorf("over %v", patience)
-		} else if err != nil || strings.Contains(line, `"isError":true`) {
-			err = errors.New("failed")
-		}
-		return sample{stdout: line, time: time.Since(started)}, err
+	return s
+}
+
+func (s *server) exchange(request string) (sample, error) {
+	defer time.AfterFunc(patience, s.stop).Stop()
+	started := time.Now()
+	_, _ = io.WriteString(s.requests, request) // a failure shows in the answer
+	line, err := s.responses.ReadString('\n')
+	elapsed := time.Since(started)
+	if elapsed >= patience {
+		err = errTooSlow
+	} else if err != nil || strings.Contains(line, `"isError":true`) {
+		err = failure(line)
 	}
+	return sample{stdout: line, time: elapsed}, err
+}
+
+// warm runs a script once, so that the trial finds everything loaded.
+func (s *server) warm(script string) *trial {
 	quoted, _ := json.Marshal(script) // a string always can be
 	call := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"execute_shell","arguments":{"script":%s}}}`+"\n", quoted)
-	if _, err := exchange(handshake); err != nil {
-		return sample{}, err
+	t := &trial{run: func() (sample, error) { return s.exchange(call) }, err: s.err}
+	if t.err == nil {
+		_, t.err = t.run()
 	}
-	if first, err := exchange(call); err != nil || first.time > 5*time.Second {
-		return first, err
-	}
-	return median(exchange, call)
+	return t
 }
 
 // handshake times a server from its start to its first answer.
-func (c contestant) handshake(string) (sample, error) {
+func (c contestant) handshake() (sample, error) {
 	cmd := exec.Command(c.server[0], c.server[1:]...)
 	cmd.Stdin = strings.NewReader(handshake)
 	out, err := cmd.StdoutPipe()
