@@ -68,15 +68,17 @@ func (b *bench) compare() error {
 // into sends a script's output to a file.
 func into(file, script string) string { return "{ " + script + "; } > " + file }
 
-// digest makes a script print a checksum of its output.
+// digest shortens a script's output to a checksum, unless its order is not defined, as that of a walk or an array.
 func (w work) digest() string {
-	if w.inGoSource || strings.HasPrefix(w.script, "awk") { // the order of a walk or of an array is not defined
-		return "{ " + w.script + "; } | sort | md5sum"
+	if w.inGoSource || strings.HasPrefix(w.script, "awk") {
+		return w.script
 	}
 	return "{ " + w.script + "; } | md5sum"
 }
 
-const differs = ", wrong output"
+func sortedLines(s sample) []string { return slices.Sorted(strings.Lines(s.stdout)) }
+
+const differs = ", output differs"
 
 func (b *bench) compareOn(dir string, w work) error {
 	leash, bash := b.leashOn(dir), bashOn(dir)
@@ -87,7 +89,7 @@ func (b *bench) compareOn(dir string, w work) error {
 	inTurns(warm, gnu, start)
 	inTurns(fresh)
 	want, unknown := bash.afresh(w.digest()).run()
-	agrees := func(got sample) bool { return unknown != nil || got.stdout == want.stdout }
+	agrees := func(got sample) bool { return unknown != nil || slices.Equal(sortedLines(got), sortedLines(want)) }
 	got, err := b.runMeasured(leash, w.digest())
 	if fresh.peakMB = got.peakMB; err == nil && !agrees(got) {
 		warm.remark, err = differs, errors.New("the output differs from bash's")
