@@ -3,8 +3,9 @@ package regex
 import "github.com/leash/leash/tools/internal/lines"
 
 // A prefilter owes this for each line that it stops on, less the bytes that it skipped.
+// It owes it again for each further literal, which leaves it less of a lead over the DFA.
 const (
-	candidateCost = 48
+	candidateCost = 160
 	maxDebt       = 64 * candidateCost
 	restingLines  = 2048
 )
@@ -57,7 +58,7 @@ func (re *Regexp) FindLine(text []byte, from int) (start, end int, err error) {
 		}
 		found := true
 		if filtered && !f.exact {
-			re.trial.debt += candidateCost - (start - from)
+			re.trial.debt += candidateCost*len(f.literals) - (start - from)
 			if !f.prefix {
 				at = start
 			}
