@@ -111,6 +111,21 @@ func TestStateIsSharedAndWrittenOnlyOnChange(t *testing.T) {
 	wantOnHost(t, dir, "a", "new\n")
 }
 
+func TestNamedPipesAreNeitherSavedNorApplied(t *testing.T) {
+	dir := hostFolder(t, "replaced", "old\n")
+	state, mount := filepath.Join(t.TempDir(), "state.tar"), engine.Mount{Source: dir}
+	first, second := withState(t, open, state, mount), withState(t, open, state, mount)
+	expect(t, first, "rm replaced; mkdir d; mkfifo p replaced d/p ~/p; changes list", 0, "A /work/d/\nD /work/replaced\n")
+	expect(t, first, "echo hi > p & cat p", 0, "hi\n")
+	expect(t, second, "find . ~ -mindepth 1", 0, "./d\n")
+	_, err := first.Apply(t.Context())
+	must(t, err)
+	for _, name := range []string{"p", "replaced", "d/p"} {
+		wantOnHost(t, dir, name, absent)
+	}
+	expect(t, first, "changes list; ls -F", 0, "d/\n")
+}
+
 func TestStateRemembersRestrictionsAndIsNotTrusted(t *testing.T) {
 	dir, state := hostFolder(t, "private", "x"), filepath.Join(t.TempDir(), "state")
 	expect(t, withState(t, open+"apply: never\nhidden_paths: [private]", state, engine.Mount{Source: dir}), "echo x > f", 0, "")

@@ -47,7 +47,7 @@ func TestRefusalsSayWhatToDoNext(t *testing.T) {
 	expect(t, s, "x=/; rm -fr $x; echo $?", 0, "127\n", `"rm -rf /" (blocked_patterns)`)
 	expect(t, s, "echo sec''ret", 127, "", "blocked_patterns")
 	expect(t, s, "echo x > /dev/null; echo x > /dev/sda", 127, "", "blocked_patterns")
-	expect(t, s, "echo hi | xargs; ls /bin | xargs", 0, "hi\n[ bash changes echo false leash-help ls printf pwd sh test true xargs\n")
+	expect(t, s, "echo hi | xargs; ls /bin | xargs", 0, "hi\n[ bash changes echo false kill leash-help ls printf pwd sh test true xargs\n")
 	if r := expect(t, s, "for i in 1 2; do git; done 2>/dev/null", 127, ""); len(r.Blocked) != 1 || r.Blocked[0].Command != "git" || r.Stderr != "" {
 		t.Errorf("got %+v", r)
 	}

@@ -107,7 +107,7 @@ func (f *FS) cached(name string) place {
 }
 
 func (f *FS) lastTouched(name string, t takeover) (*node, Version) {
-	if n := f.cached(name).node; n != nil && n.owned {
+	if n := f.cached(name).node; n != nil && n.lasts() {
 		return n, max(t.version, n.version)
 	}
 	return nil, t.version

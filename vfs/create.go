@@ -65,6 +65,18 @@ func (f *FS) Mkdir(name string, perm fs.FileMode) error {
 	})
 }
 
+// Mkfifo makes a named pipe. It is only a name for a sandbox's processes to meet at: opening
+// it here is ENOTSUP, and [FS.Changes], apply and [FS.Save] take it for absent.
+func (f *FS) Mkfifo(name string, perm fs.FileMode) error {
+	return f.locked("mkfifo", name, func() error {
+		at, err := f.vacant(name, false)
+		if err != nil {
+			return err
+		}
+		return f.create(at, f.newNode(fs.ModeNamedPipe|perm&permBits), 0)
+	})
+}
+
 // Symlink makes a symbolic link that holds target.
 func (f *FS) Symlink(target, name string) error {
 	return f.locked("symlink", name, func() error {

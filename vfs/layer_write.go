@@ -84,7 +84,7 @@ func excepted(at place, except []string) bool {
 func (l layerWriter) folder(dir *node) error {
 	for _, name := range slices.Sorted(maps.Keys(dir.dir.entries)) {
 		at := place{dir, name, dir.dir.entries[name]}
-		if at.node.owned && !excepted(at, l.except) {
+		if at.node.lasts() && !excepted(at, l.except) {
 			if err := l.entry(at); err != nil {
 				return err
 			}

@@ -51,6 +51,12 @@ func (f *FS) newNode(mode fs.FileMode) *node {
 
 func (n *node) isSymlink() bool { return n.mode&fs.ModeSymlink != 0 }
 
+// isPipe is false for a source's FIFO, which is never opened.
+func (n *node) isPipe() bool { return n.owned && n.mode&fs.ModeNamedPipe != 0 }
+
+// lasts reports whether n is the overlay's own, and of a kind that is saved and applied.
+func (n *node) lasts() bool { return n.owned && !n.isPipe() }
+
 func (n *node) size() int64 {
 	switch {
 	case n.dir != nil:

@@ -62,12 +62,14 @@ func mayOpen(at place, flag int) error {
 	switch {
 	case n.dir != nil && (writes(flag) || flag&openflag.Create != 0):
 		return errno.EISDIR
-	case n.dir == nil && !n.mode.IsRegular():
+	case n.dir == nil && !n.mode.IsRegular() && !n.isPipe():
 		return errno.ENXIO // a source's FIFO or device is never opened
 	case writes(flag) && at.mount().writable() != nil:
 		return errno.EROFS
 	case writes(flag) && n.mode&mayWrite == 0, reads(flag) && n.mode&mayRead == 0:
 		return errno.EACCES
+	case n.isPipe():
+		return errno.ENOTSUP
 	}
 	return nil
 }

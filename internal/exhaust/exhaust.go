@@ -56,6 +56,7 @@ var Cases = []Case{
 	{"yes", 124, timeout},
 	{"cat /dev/zero >&2", 124, timeout},
 	{"sleep 1000 & wait", 124, timeout},
+	{"mkfifo p q; cat p & echo > q", 124, timeout},
 
 	{"f() { f | f; }; f", 137, "max_processes"},
 	{":() { : | : & wait; }; :", 137, "max_processes"},

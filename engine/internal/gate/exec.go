@@ -2,6 +2,7 @@ package gate
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"path"
@@ -27,7 +28,7 @@ func (g *Gate) Exec(p *proc.Process, cmd proc.Command) int {
 	if status := g.Screen(p, words); status != 0 {
 		return status
 	}
-	program, args, status := g.resolve(p, words, cmd.Env)
+	program, args, status := g.resolve(p, words, cmd)
 	if program == nil {
 		return status
 	}
@@ -64,7 +65,7 @@ func printing(text string) func(*proc.Process, proc.Command) int {
 
 func (g *Gate) admitProgram(p *proc.Process, program *Program, args []string) int {
 	if program.Forbidden != "" {
-		return g.missing(p, []string{program.Name})
+		return g.missing(p, []string{program.Name}, "")
 	}
 	if program.Confirm != "" {
 		if status := g.confirm(p, append([]string{program.Name}, args[1:]...), program.Confirm); status != 0 {
@@ -82,11 +83,11 @@ func (g *Gate) admitProgram(p *proc.Process, program *Program, args []string) in
 }
 
 // resolve finds the program behind a command, through links and #! lines, and the arguments to give it.
-func (g *Gate) resolve(p *proc.Process, args, env []string) (*Program, []string, int) {
+func (g *Gate) resolve(p *proc.Process, args []string, cmd proc.Command) (*Program, []string, int) {
 	for depth := range maxInterpreters + 1 {
-		file, err := locate(p, args[0], env)
+		file, err := locate(p, args[0], cmd.Env)
 		if errors.Is(err, errno.ENOENT) && (!strings.Contains(args[0], "/") || depth > 0 || inProgramFolder(args[0])) {
-			return nil, nil, g.missing(p, args)
+			return nil, nil, g.missing(p, args, cmd.Origin)
 		}
 		resolved := file
 		if err == nil && !inProgramFolder(file) {
@@ -106,16 +107,16 @@ func (g *Gate) resolve(p *proc.Process, args, env []string) (*Program, []string,
 			interpreter, err = readInterpreter(p, file)
 		}
 		if err != nil {
-			return nil, nil, g.cannotRun(p, args, err)
+			return nil, nil, g.cannotRun(p, args, cmd.Origin, err)
 		}
 		args = slices.Concat(interpreter, []string{file}, args[1:])
 	}
-	return nil, nil, g.cannotRun(p, args, errno.ELOOP)
+	return nil, nil, g.cannotRun(p, args, cmd.Origin, errno.ELOOP)
 }
 
 var errBinary = errors.New("cannot execute binary file: only shell scripts and the sandbox's own commands run here")
 
-func (g *Gate) cannotRun(p *proc.Process, args []string, err error) int {
+func (g *Gate) cannotRun(p *proc.Process, args []string, origin string, err error) int {
 	if err == errBinary {
 		return g.Refuse(p, args, proc.StatusRefused, err.Error())
 	}
@@ -124,7 +125,7 @@ func (g *Gate) cannotRun(p *proc.Process, args []string, err error) int {
 		status = proc.StatusNotFound
 	}
 	g.logged(p, g.Log.Command(args, status, 0, errno.Text(err)))
-	p.Warn("bash: " + printable.Line(args[0]) + ": " + errno.Text(err))
+	p.Warn(cmp.Or(origin, "bash") + ": " + printable.Line(args[0]) + ": " + errno.Text(err))
 	return status
 }
 

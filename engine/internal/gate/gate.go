@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/leash/leash/engine/internal/audit"
@@ -14,6 +15,7 @@ import (
 const (
 	maxRefusals  = 50
 	maxNameShown = 200
+	notFound     = "command not found"
 )
 
 // Refusal is a command that did not run, and why.
@@ -39,6 +41,11 @@ func (g *Gate) Refusals() []Refusal {
 
 // Refuse reports a command that does not run, on stderr, in the result and in the log, and returns status.
 func (g *Gate) Refuse(p *proc.Process, args []string, status int, reason string) int {
+	p.Warn("leash: " + g.record(p, args, status, reason).Command + ": " + reason)
+	return status
+}
+
+func (g *Gate) record(p *proc.Process, args []string, status int, reason string) Refusal {
 	refusal := Refusal{printable.Line(args[0][:min(len(args[0]), maxNameShown)]), reason}
 	g.mu.Lock()
 	if len(g.refusals) < maxRefusals && !slices.Contains(g.refusals, refusal) {
@@ -46,8 +53,7 @@ func (g *Gate) Refuse(p *proc.Process, args []string, status int, reason string)
 	}
 	g.mu.Unlock()
 	g.logged(p, g.Log.Command(args, status, 0, reason))
-	p.Warn("leash: " + refusal.Command + ": " + reason)
-	return status
+	return refusal
 }
 
 // logged stops the script if a record could not be written.
@@ -122,7 +128,7 @@ func (g *Gate) confirm(p *proc.Process, args []string, key string) int {
 }
 
 // missing explains a command that is nowhere on the path.
-func (g *Gate) missing(p *proc.Process, args []string) int {
+func (g *Gate) missing(p *proc.Process, args []string, origin string) int {
 	name, reason := path.Base(args[0]), ""
 	program := g.Rules.programs[name]
 	if program == nil && g.Rules.Unavailable != nil {
@@ -131,11 +137,19 @@ func (g *Gate) missing(p *proc.Process, args []string) int {
 	switch {
 	case reason != "":
 	case program == nil:
-		reason = "command not found: this sandbox does not have it, and nothing can be installed; `leash-help` lists what it has"
+		reason = notFound + ": this sandbox does not have it, and nothing can be installed; `leash-help` lists what it has"
 	case program.Forbidden != "":
 		reason = "not allowed by the policy (" + program.Forbidden + "); `leash-help` lists the commands that are"
 	default:
-		reason = "command not found: PATH does not include /usr/bin"
+		reason = notFound + ": PATH does not include /usr/bin"
 	}
-	return g.Refuse(p, args, proc.StatusNotFound, reason)
+	if origin == "" || !strings.HasPrefix(reason, notFound) {
+		return g.Refuse(p, args, proc.StatusNotFound, reason)
+	}
+	refusal := g.record(p, args, proc.StatusNotFound, reason)
+	if !p.WarnsCaller() {
+		reason = notFound // the advice is for the agent; a script expects bash's words
+	}
+	p.Warn(origin + ": " + refusal.Command + ": " + reason)
+	return proc.StatusNotFound
 }

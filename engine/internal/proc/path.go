@@ -29,14 +29,18 @@ func (p *Process) Abs(name string) string {
 	return p.Dir() + "/" + name
 }
 
-// Open opens a file, a directory or a device. The umask applies to perm.
+// Open opens a file, a directory, a named pipe or a device. The umask applies to perm.
 func (p *Process) Open(name string, flag int, perm fs.FileMode) (*File, error) {
 	name = p.Abs(name)
 	if f, ok, err := p.openDevice(name, flag); ok {
 		return f, err
 	}
 	disk, err := p.FS().OpenHandle(name, flag, perm&^p.Umask)
-	if errors.Is(err, errno.ENXIO) {
+	if errors.Is(err, errno.ENOTSUP) {
+		if info, statErr := p.Stat(name); statErr == nil && info.Mode.Type() == fs.ModeNamedPipe {
+			return p.openNamedPipe(info.Inode, flag)
+		}
+	} else if errors.Is(err, errno.ENXIO) {
 		if resolved, linkErr := p.FS().Realpath(name); linkErr == nil {
 			if f, ok, err := p.openDevice(resolved, flag); ok {
 				return f, err

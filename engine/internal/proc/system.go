@@ -45,11 +45,16 @@ type System struct {
 	mu        sync.Mutex
 	processes map[int]*Process
 	lastPID   int
+	stderr    *File // the caller's
+
+	// namedMu is taken before a pipe's own lock.
+	namedMu    sync.Mutex
+	namedPipes map[uint64]*namedPipe // those that are open, by inode
 }
 
 // NewSystem returns a system whose processes all stop when ctx ends.
 func NewSystem(ctx context.Context, config Config) *System {
-	s := &System{config: config, processes: map[int]*Process{}, lastPID: RootPID - 1}
+	s := &System{config: config, processes: map[int]*Process{}, namedPipes: map[uint64]*namedPipe{}, lastPID: RootPID - 1}
 	s.memory.limit = config.MaxMemory
 	s.ctx, s.abort = context.WithCancelCause(ctx)
 	return s
@@ -58,6 +63,7 @@ func NewSystem(ctx context.Context, config Config) *System {
 // Root returns the first process. It takes over the three files.
 func (s *System) Root(dir string, stdin, stdout, stderr *File) *Process {
 	p := &Process{Umask: 0o022, Limits: startingLimits, files: []*File{stdin, stdout, stderr}}
+	s.stderr = stderr
 	s.add(p)
 	p.StartIn(dir)
 	return p

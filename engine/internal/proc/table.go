@@ -82,6 +82,9 @@ func (p *Process) WriteString(fd int, text string) error {
 // Warn writes a line to stderr. If that fails there is nowhere left to say so.
 func (p *Process) Warn(line string) { _ = p.WriteString(2, line+"\n") }
 
+// WarnsCaller reports whether stderr is still the caller's, rather than something that the script may read.
+func (p *Process) WarnsCaller() bool { return p.File(2) == p.system.stderr }
+
 // Stream adapts a descriptor to the io interfaces.
 func (p *Process) Stream(fd int) io.ReadWriter { return stdStream{p, p.File(fd)} }
 

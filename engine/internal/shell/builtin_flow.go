@@ -143,7 +143,7 @@ func builtinExec(sh *shell, args []string) int {
 	if sh.keepRedirects = true; len(args) == 0 {
 		return 0
 	}
-	cmd := proc.Command{Args: slices.Clone(args), Path: args[0]}
+	cmd := proc.Command{Args: slices.Clone(args), Path: args[0], Origin: sh.position()}
 	if opts.has('a') {
 		cmd.Args[0] = opts.value('a')
 	}

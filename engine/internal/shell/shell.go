@@ -183,9 +183,11 @@ func (sh *shell) origin() string {
 	return sh.name
 }
 
+func (sh *shell) position() string { return sh.origin() + ": line " + strconv.Itoa(sh.line) }
+
 func (sh *shell) errorf(format string, args ...any) {
 	sh.flush()
-	sh.proc.Warn(sh.origin() + ": line " + strconv.Itoa(sh.line) + ": " + fmt.Sprintf(format, args...))
+	sh.proc.Warn(sh.position() + ": " + fmt.Sprintf(format, args...))
 }
 
 // abortf reports an error that abandons the current line.

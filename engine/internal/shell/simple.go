@@ -182,7 +182,7 @@ func (sh *shell) callCommand(args []string, last bool) int {
 
 // runProgram runs a command that was found as file, or else has the gate say why it was not.
 func (sh *shell) runProgram(args []string, file string, last bool) int {
-	cmd := proc.Command{Args: args, Env: append(sh.environment(), "_="+file)}
+	cmd := proc.Command{Args: args, Env: append(sh.environment(), "_="+file), Origin: sh.position()}
 	// The gate searches too, and its log and messages read best with the name as it was typed.
 	switch {
 	case file == "" && !sh.lookup("PATH").IsSet() && !strings.Contains(args[0], "/"):

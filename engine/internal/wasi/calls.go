@@ -85,6 +85,7 @@ func extensionCalls() []call {
 	return []call{
 		{"open", "iiiii", (*guest).open},
 		{"mkdir", "iii", (*guest).mkdir},
+		{"mkfifo", "iii", (*guest).mkfifo},
 		{"chmod", "iii", (*guest).chmod},
 		{"stat", "iiii", (*guest).stat},
 		{"fstat", "ii", (*guest).fstat},

@@ -22,6 +22,10 @@ func (g *guest) mkdir(a []uint64) error {
 	return g.process.FS().Mkdir(g.name(a[0], a[1]), fromUnixMode(a[2])&^g.process.Umask)
 }
 
+func (g *guest) mkfifo(a []uint64) error {
+	return g.process.FS().Mkfifo(g.name(a[0], a[1]), fromUnixMode(a[2])&^g.process.Umask)
+}
+
 func (g *guest) chmod(a []uint64) error {
 	return g.process.FS().Chmod(g.name(a[0], a[1]), fromUnixMode(a[2]))
 }

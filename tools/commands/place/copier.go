@@ -57,7 +57,7 @@ func (k *copier) copy(source, dest string, follow bool) bool {
 	} else if k.failed(err, "cannot stat", dest) {
 		return false
 	}
-	inPlace := !info.Mode.IsSymlink() && !k.hardLink && !k.symlink && !k.removeFirst && k.backup == "none" && k.earlierCopy(info) == ""
+	inPlace := !info.Mode.IsSymlink() && !k.recreatesPipe(info) && !k.hardLink && !k.symlink && !k.removeFirst && k.backup == "none" && k.earlierCopy(info) == ""
 	if inPlace && old.Mode.IsSymlink() {
 		if old, err = sys.Stat(dest); err != nil && k.clobber != 'n' {
 			k.Errorf("not writing through dangling symlink %s", cli.Quote(dest))
@@ -92,6 +92,10 @@ func leadsTo(source string, info, old sys.Info) bool {
 	return err == nil && target.Inode == old.Inode
 }
 
+func (k *copier) recreatesPipe(info sys.Info) bool {
+	return k.recursive && info.Mode.Type() == sys.TypePipe
+}
+
 func (k *copier) earlierCopy(info sys.Info) string {
 	if !k.keepLinks || info.Links < 2 && k.follow != 'L' {
 		return ""
@@ -111,6 +115,8 @@ func (k *copier) create(source, dest string, info sys.Info, follow bool) bool {
 		return false
 	case k.symlink:
 		return !k.failed(sys.Symlink(source, dest), "cannot create symbolic link "+cli.Quote(dest)+" to", source)
+	case k.recreatesPipe(info):
+		return !k.failed(sys.Mkfifo(dest, info.Mode&0o777), "cannot create fifo", dest) && k.copyAttributes(info, dest)
 	case !info.Mode.IsSymlink():
 		return k.write(source, dest, info, nil)
 	}

@@ -24,6 +24,11 @@ func Nohup(c *cli.Call) {
 	runIn(c, "", sys.Environ(), o.ParseBetween(1, cli.AnyNumber))
 }
 
+// Kill is the kill command, for xargs and find to start. The shell's builtin does the work.
+func Kill(c *cli.Call) {
+	runIn(c, "", sys.Environ(), append([]string{"/bin/bash", "-c", `builtin kill "$@"`, "bash"}, c.Args...))
+}
+
 // Nice is the nice command.
 func Nice(c *cli.Call) {
 	adjusted := false

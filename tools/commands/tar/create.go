@@ -197,6 +197,9 @@ func (p *packer) addFile(name string, h *tar.Header, info sys.Info) (added bool)
 		p.Check(name, err)
 		h.Typeflag, h.Linkname = tar.TypeSymlink, p.transformed(text, symlinkText)
 		added = p.put(name, h)
+	case sys.TypePipe:
+		h.Typeflag = tar.TypeFifo
+		added = p.put(name, h)
 	case sys.TypeRegular:
 		h.Size = info.Size
 		added = p.addContent(name, h)

@@ -140,7 +140,9 @@ func (u *unpacker) extract(h *tar.Header, name string) {
 	case tar.TypeLink:
 		existing := u.extractedName(h.Linkname, hardLinkTarget)
 		action, err = "hard link to "+cli.QuoteValue(existing), u.target.Link(name, existing)
-	case tar.TypeChar, tar.TypeBlock, tar.TypeFifo:
+	case tar.TypeFifo:
+		action, err = "mkfifo", u.target.Pipe(name, stamp)
+	case tar.TypeChar, tar.TypeBlock:
 		action, err = "mknod", sys.EPERM
 	default:
 		err = u.target.File(name, stamp, u.pour)

@@ -266,6 +266,9 @@ func (z *zipper) walk(name string, ancestry []uint64) (exists bool) {
 	info, err := paths.Stat(name, !z.links)
 	if err != nil {
 		return false
+	} else if info.Mode.Type() == sys.TypePipe {
+		z.notef("\tzip warning: ignoring FIFO (Named Pipe): %s\n", name)
+		return true
 	} else if !info.Mode.IsDir() {
 		z.add(name, info)
 		return true

@@ -17,6 +17,7 @@ func hostClose(File) Errno                          { return ENOSYS }
 func hostStat(string, bool, *Info) Errno            { return ENOSYS }
 func hostFstat(File, *Info) Errno                   { return ENOSYS }
 func hostReadDir(File) ([]Entry, Errno)             { return nil, ENOSYS }
+func hostMkfifo(string, Mode) Errno                 { return ENOSYS }
 func hostMkdir(string, Mode) Errno                  { return ENOSYS }
 func hostRmdir(string) Errno                        { return ENOSYS }
 func hostUnlink(string) Errno                       { return ENOSYS }

@@ -82,6 +82,10 @@ func randomGet(buf *byte, size uint32) Errno
 //go:noescape
 func leashOpen(name string, flag uint32, perm Mode, fd *File) Errno
 
+//go:wasmimport leash mkfifo
+//go:noescape
+func hostMkfifo(name string, perm Mode) Errno
+
 //go:wasmimport leash mkdir
 //go:noescape
 func hostMkdir(name string, perm Mode) Errno

@@ -51,6 +51,9 @@ func ReadDir(name string) ([]Entry, error) {
 	return entries, e.orNil()
 }
 
+// Mkfifo makes a named pipe. The umask applies to perm.
+func Mkfifo(name string, perm Mode) error { return hostMkfifo(abs(name), perm).orNil() }
+
 // Mkdir makes one directory. The umask applies to perm.
 func Mkdir(name string, perm Mode) error { return hostMkdir(abs(name), perm).orNil() }
 

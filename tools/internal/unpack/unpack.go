@@ -120,6 +120,16 @@ func (t *Target) File(name string, stamp Stamp, fill func(io.Writer) error) erro
 	return t.place(name, func(name string) error { return Write(name, stamp, fill) })
 }
 
+// Pipe makes a named pipe.
+func (t *Target) Pipe(name string, stamp Stamp) error {
+	return t.place(name, func(name string) error {
+		if err := sys.Mkfifo(name, 0o600); err != nil {
+			return err
+		}
+		return stamp.apply(name)
+	})
+}
+
 // Symlink makes a symbolic link. It may point anywhere, as nothing is written through it.
 func (t *Target) Symlink(name, text string, mtime int64) error {
 	defer func() { t.checked = "" }()
