@@ -33,7 +33,7 @@ func (c catalogue) addOwn(program *gate.Program) error {
 	}
 	switch old := c[name]; {
 	case name == "" || len(name) > 200 || strings.ContainsAny(name[:1], "-.") || strings.ContainsFunc(name, invalid):
-		return fmt.Errorf("%q is not a command name: use letters, digits, _, - and .", name)
+		return fmt.Errorf("%q is not a command name: use letters, digits, underscores, hyphens and periods", name)
 	case slices.Contains(shell.Builtins(), name) || name == "bash" || name == "sh" || old != nil && old.Description != "":
 		return fmt.Errorf("the command name %q is already taken", name)
 	}

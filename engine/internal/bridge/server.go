@@ -114,7 +114,7 @@ func (s *Server) connect(ctx context.Context) (c *connection, err error) {
 	}
 	if err != nil && ctx.Err() == nil {
 		// Or it answers with older revisions only, and mcp-go then gives up.
-		c, err = s.dial(ctx, client.WithLegacyProtocolOnly())
+		c, err = s.dial(ctx, client.WithProtocolVersion(mcp.LATEST_LEGACY_PROTOCOL_VERSION))
 	}
 	s.connection <- c
 	return c, err
