@@ -4,9 +4,9 @@ package main
 import (
 	_ "time/tzdata"
 
-	"github.com/leash/leash/tools/commands/compress"
-	"github.com/leash/leash/tools/commands/tar"
-	"github.com/leash/leash/tools/commands/zip"
+	"github.com/leash/leash/tools/internal/commands/compress"
+	"github.com/leash/leash/tools/internal/commands/tar"
+	"github.com/leash/leash/tools/internal/commands/zip"
 	"github.com/leash/leash/tools/internal/datetime"
 	"github.com/leash/leash/tools/internal/reactor"
 )

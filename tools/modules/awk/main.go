@@ -4,7 +4,7 @@ package main
 import (
 	_ "time/tzdata" // for strftime and mktime
 
-	"github.com/leash/leash/tools/commands/awk"
+	"github.com/leash/leash/tools/internal/commands/awk"
 	"github.com/leash/leash/tools/internal/datetime"
 	"github.com/leash/leash/tools/internal/reactor"
 )

@@ -4,8 +4,8 @@ package main
 import (
 	_ "time/tzdata"
 
-	"github.com/leash/leash/tools/commands/diff"
-	"github.com/leash/leash/tools/commands/patch"
+	"github.com/leash/leash/tools/internal/commands/diff"
+	"github.com/leash/leash/tools/internal/commands/patch"
 	"github.com/leash/leash/tools/internal/datetime"
 	"github.com/leash/leash/tools/internal/reactor"
 )

@@ -4,7 +4,7 @@ package main
 import (
 	_ "time/tzdata" // for localtime
 
-	"github.com/leash/leash/tools/commands/jq"
+	"github.com/leash/leash/tools/internal/commands/jq"
 	"github.com/leash/leash/tools/internal/datetime"
 	"github.com/leash/leash/tools/internal/reactor"
 )

@@ -2,7 +2,7 @@
 package main
 
 import (
-	"github.com/leash/leash/tools/commands/rg"
+	"github.com/leash/leash/tools/internal/commands/rg"
 	"github.com/leash/leash/tools/internal/reactor"
 )
 
