@@ -1,6 +1,7 @@
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 PEERS := just-bash@3.6.0 @everruns/bashkit@0.18.2
+STARTS_A_PROGRAM := TestBridgedTool|TestAFailingServer|TestEmbeddingFromAnotherGoModule
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 FUZZTIME ?= 3m
 PACKAGES ?= ./...
@@ -62,8 +63,9 @@ soak:
 test-windows:
 	.ci/wine $(PACKAGES)
 
+# A program under qemu cannot start another arm64 program, so the tests that do are left out.
 test-arm64:
-	GOARCH=arm64 go test -timeout 60m -exec qemu-aarch64-static $(PACKAGES)
+	GOARCH=arm64 go test -timeout 60m -exec qemu-aarch64-static -skip '$(STARTS_A_PROGRAM)' $$(go list $(PACKAGES) | grep -v /cmd/leash$$)
 
 dist:
 	go run ./internal/dist -version '$(VERSION)'

@@ -26,6 +26,9 @@ func Nohup(c *cli.Call) {
 
 // Kill is the kill command, for xargs and find to start. The shell's builtin does the work.
 func Kill(c *cli.Call) {
+	if len(c.Args) > 0 && len(c.Args[0]) > 2 && strings.HasPrefix(c.Args[0], "--") {
+		c.Options("[-s SIGNAL | -SIGNAL] PID... | -l [SIGNAL]", "Send a signal, TERM by default, to processes of this script, or list the signals.").Parse()
+	}
 	runIn(c, "", sys.Environ(), append([]string{"/bin/bash", "-c", `builtin kill "$@"`, "bash"}, c.Args...))
 }
 
