@@ -41,11 +41,11 @@ wasm-check:
 replay:
 	go run ./conformance/oracle conformance/testdata/cases/*/*.txt
 
-# Runs each fuzz target in PACKAGES for FUZZTIME.
+# Runs each fuzz target in PACKAGES for FUZZTIME. Shrinking a large input would otherwise take all of it.
 fuzz:
 	for package in $$(go list $(PACKAGES)); do \
 		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
-			go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$package || exit 1; \
+			go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s $$package || exit 1; \
 		done; \
 	done
 

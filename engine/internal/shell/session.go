@@ -139,7 +139,9 @@ func (sh *shell) start() {
 }
 
 func (s *Session) save(sh *shell) {
-	s.vars.SetMeter(nil)
+	// The script's jobs may still run, so its budget stays right, but nothing is refused any more.
+	s.vars.SetMeter(func(bytes int) { sh.proc.Memory().Release(int64(-bytes)) })
+	defer s.vars.SetMeter(nil)
 	for s.vars.Depth() > 0 {
 		s.vars.Pop()
 	}
