@@ -109,14 +109,16 @@ func (b *bench) compareOn(dir string, w work) error {
 func (b *bench) tryPeer(name, dir string, w work, agrees func(sample) bool) *trial {
 	peer := b.peerOn(name, dir)
 	got, err := b.runMeasured(peer, w.digest())
-	t := once(got, err)
-	if err == nil && got.time < 10*time.Second { // beside more than that, starting is nothing
-		server := peer.serve()
-		defer server.stop()
-		t = server.warm(into("/dev/null", w.script)) // bashkit's files are too small for the output
-		inTurns(t)
-		t.peakMB = got.peakMB
+	if err != nil {
+		return once(got, err)
 	}
+	server := peer.serve()
+	defer server.stop()
+	t := server.warm(into("/dev/null", w.script)) // bashkit's files are too small for the output
+	if t.median < 10*time.Second {                // beside more than that, warming up is nothing
+		inTurns(t)
+	}
+	t.peakMB = got.peakMB
 	if !agrees(got) {
 		t.remark = differs
 	}

@@ -170,7 +170,8 @@ func (s *server) warm(script string) *trial {
 	call := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"execute_shell","arguments":{"script":%s}}}`+"\n", quoted)
 	t := &trial{run: func() (sample, error) { return s.exchange(call) }, err: s.err}
 	if t.err == nil {
-		_, t.err = t.run()
+		first, err := t.run()
+		t.median, t.err = first.time, err
 	}
 	return t
 }
