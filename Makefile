@@ -39,7 +39,7 @@ wasm-check:
 
 # Replays the recorded cases under real bash and the GNU tools.
 replay:
-	go run ./conformance/oracle conformance/testdata/cases/*/*.txt
+	go run ./internal/dev/conformance/oracle internal/dev/conformance/testdata/cases/*/*.txt
 
 # Runs each fuzz target in PACKAGES for FUZZTIME. Shrinking a large input would otherwise take all of it.
 fuzz:
@@ -51,11 +51,11 @@ fuzz:
 
 bench: build
 	-test -d .cache/peers/node_modules || npm install --silent --ignore-scripts --prefix .cache/peers $(PEERS)
-	go run ./bench -only '$(ONLY)'
+	go run ./internal/dev/bench -only '$(ONLY)'
 	go test -run '^$$' -bench IdleSandbox -benchtime 1x ./engine
 
 stress: build
-	go run ./bench -stress -only '$(ONLY)'
+	go run ./internal/dev/bench -stress -only '$(ONLY)'
 
 soak:
 	go test -run '^$$' -bench Soak -benchtime 1x -timeout 30m ./engine
@@ -68,7 +68,7 @@ test-arm64:
 	GOARCH=arm64 go test -timeout 60m -exec qemu-aarch64-static -skip '$(STARTS_A_PROGRAM)' $$(go list $(PACKAGES) | grep -v /cmd/leash$$)
 
 dist:
-	go run ./internal/dist -version '$(VERSION)'
+	go run ./internal/dev/dist -version '$(VERSION)'
 
 audit:
 	go run ./cmd/audit-bot

@@ -14,8 +14,11 @@ import (
 const module = "github.com/leash/leash/"
 
 // developerTools never become part of leash or of a program that imports it.
-var developerTools = []string{
-	"bench/", "conformance/", "cmd/audit-bot/", "internal/cases/", "internal/dist/", "internal/testbuild/", "wasmbin/internal/builder/",
+var developerTools = []string{"cmd/audit-bot/", "internal/dev/", "wasmbin/internal/builder/"}
+
+// pure lists the packages that both the host and the commands in tools/ import. They import only each other.
+var pure = []string{
+	"internal/cformat/", "internal/glob/", "internal/linediff/", "internal/lines/", "internal/regex/", "internal/strftime/",
 }
 
 // mayImport lists, for each way to the host, the only files that have it.
@@ -48,11 +51,15 @@ func hasPrefixAmong(name string, prefixes ...string) bool {
 }
 
 func forbidden(file, imported string) bool {
-	owners, guarded := mayImport[imported]
+	if owners, guarded := mayImport[imported]; guarded {
+		return !hasPrefixAmong(file, owners...)
+	}
 	own, isOwn := strings.CutPrefix(imported+"/", module)
-	return guarded && !hasPrefixAmong(file, owners...) ||
-		isOwn && hasPrefixAmong(own, developerTools...) ||
-		isOwn && strings.HasPrefix(file, "tools/") != strings.HasPrefix(own, "tools/") && own != "internal/linediff/"
+	if !isOwn || hasPrefixAmong(own, pure...) {
+		return false
+	}
+	crossesSides := strings.HasPrefix(file, "tools/") != strings.HasPrefix(own, "tools/")
+	return crossesSides || hasPrefixAmong(file, pure...) || hasPrefixAmong(own, developerTools...)
 }
 
 func TestOnlyTheOwningFilesReachTheHost(t *testing.T) {

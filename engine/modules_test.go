@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/leash/leash/engine"
-	"github.com/leash/leash/internal/testbuild"
+	"github.com/leash/leash/internal/dev/testbuild"
 	"github.com/leash/leash/policies"
 )
 

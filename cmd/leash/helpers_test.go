@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/leash/leash/internal/testbuild"
+	"github.com/leash/leash/internal/dev/testbuild"
 )
 
 // asLeash makes the test binary behave as leash, where there is no go command to build the real one.

@@ -6,12 +6,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/leash/leash/internal/cases"
+	"github.com/leash/leash/internal/dev/cases"
 )
 
 // FuzzRun checks that no script panics or upsets the count of memory.
 func FuzzRun(f *testing.F) {
-	files, err := filepath.Glob("../../../conformance/testdata/cases/shell/*.txt")
+	files, err := filepath.Glob("../../../internal/dev/conformance/testdata/cases/shell/*.txt")
 	if err != nil || len(files) == 0 {
 		f.Fatalf("no seeds: %v", err)
 	}

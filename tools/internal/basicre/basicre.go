@@ -2,8 +2,8 @@
 package basicre
 
 import (
+	"github.com/leash/leash/internal/regex"
 	"github.com/leash/leash/tools/internal/cli"
-	"github.com/leash/leash/tools/internal/regex"
 	"github.com/leash/leash/tools/internal/sys"
 )
 

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"github.com/leash/leash/tools/internal/lines"
+	"github.com/leash/leash/internal/lines"
 	"github.com/leash/leash/tools/internal/sys"
 )
 

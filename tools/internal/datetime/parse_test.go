@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/leash/leash/internal/strftime"
 )
 
 // Recorded cases cannot fix the clock, so dates that depend on it are tested here.
@@ -25,7 +27,7 @@ func TestParseFromNow(t *testing.T) {
 		"25 dec 10:00":   "2026-12-25 10:00:00",
 		"1530":           "2026-03-04 15:30:00",
 	} {
-		if got, ok := Parse(nil, text, wednesday); !ok || Format("%F %T", got) != want {
+		if got, ok := Parse(nil, text, wednesday); !ok || strftime.Format("%F %T", got) != want {
 			t.Errorf("%q: got %v, %v; want %s", text, got, ok, want)
 		}
 	}
@@ -38,10 +40,10 @@ func FuzzParseAndFormat(f *testing.F) {
 			t.Skip("a zone's name needs a sandbox")
 		}
 		parsed, ok := Parse(nil, text, time.Unix(1772323200, 0).UTC())
-		if Format(format, parsed); !ok || parsed.Year() < 100 || parsed.Year() > 9999 {
+		if strftime.Format(format, parsed); !ok || parsed.Year() < 100 || parsed.Year() > 9999 {
 			return
 		}
-		if again, ok := Parse(nil, Format("%F %T.%N %z", parsed), parsed); !ok || !again.Equal(parsed) {
+		if again, ok := Parse(nil, strftime.Format("%F %T.%N %z", parsed), parsed); !ok || !again.Equal(parsed) {
 			t.Errorf("%q is %v, which reads back as %v", text, parsed, again)
 		}
 	})

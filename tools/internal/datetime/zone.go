@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/leash/leash/internal/strftime"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/sys"
 )
@@ -84,9 +85,9 @@ func validDate(year, month, day, hour, minute, second int, in *time.Location) (t
 // Listing prints a time as ls -l does by default.
 func Listing(t time.Time) string {
 	if IsRecent(t, time.Now()) {
-		return Format("%b %e %R", t)
+		return strftime.Format("%b %e %R", t)
 	}
-	return Format("%b %e  %Y", t)
+	return strftime.Format("%b %e  %Y", t)
 }
 
 // IsRecent reports whether a listing shows a time's hour rather than its year.

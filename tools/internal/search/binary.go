@@ -5,7 +5,7 @@ import (
 	"io"
 	"unsafe"
 
-	"github.com/leash/leash/tools/internal/lines"
+	"github.com/leash/leash/internal/lines"
 )
 
 // Sniffer watches a stream for the signs of binary data.

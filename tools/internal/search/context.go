@@ -1,6 +1,6 @@
 package search
 
-import "github.com/leash/leash/tools/internal/lines"
+import "github.com/leash/leash/internal/lines"
 
 // emitOwed emits the trailing context that lies before block[limit].
 func (s *Searcher) emitOwed(limit int) {

@@ -5,7 +5,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/leash/leash/tools/internal/lines"
+	"github.com/leash/leash/internal/lines"
 )
 
 // Line is a selected line, or one of context. It is valid until Emit returns.

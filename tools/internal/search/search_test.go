@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/leash/leash/tools/internal/regex"
+	"github.com/leash/leash/internal/regex"
 )
 
 // trickle returns a few bytes at a time, so that context straddles blocks.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/leash/leash/internal/testbuild"
+	"github.com/leash/leash/internal/dev/testbuild"
 	"github.com/leash/leash/internal/wasm"
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/leash/leash/tools/internal/cformat"
+	"github.com/leash/leash/internal/cformat"
 	"github.com/leash/leash/tools/internal/commands/awk/internal/syntax"
 )
 

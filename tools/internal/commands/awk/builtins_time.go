@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/leash/leash/internal/strftime"
 	"github.com/leash/leash/tools/internal/commands/awk/internal/syntax"
 	"github.com/leash/leash/tools/internal/datetime"
 )
@@ -26,7 +27,7 @@ func (c *compiler) timeFunction(e *syntax.Expr) code {
 	}
 	utc := c.test(argumentOr(e, 2, constant(0)))
 	return code{str: func() string {
-		return datetime.Format(layout(), time.Unix(int64(toInt(now())), 0).In(in.zone(utc())))
+		return strftime.Format(layout(), time.Unix(int64(toInt(now())), 0).In(in.zone(utc())))
 	}}
 }
 

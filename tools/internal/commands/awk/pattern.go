@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/leash/leash/tools/internal/regex"
+	"github.com/leash/leash/internal/regex"
 )
 
 // maxPatterns bounds the cache of regular expressions made from strings.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/leash/leash/tools/internal/lines"
+	"github.com/leash/leash/internal/lines"
 )
 
 type splitStyle uint8

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/leash/leash/tools/internal/cformat"
+	"github.com/leash/leash/internal/cformat"
 	"github.com/leash/leash/tools/internal/commands/awk/internal/syntax"
 )
 

@@ -1,8 +1,8 @@
 package cat
 
 import (
+	"github.com/leash/leash/internal/lines"
 	"github.com/leash/leash/tools/internal/cli"
-	"github.com/leash/leash/tools/internal/lines"
 )
 
 type style struct {

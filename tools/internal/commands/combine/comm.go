@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/leash/leash/internal/lines"
 	"github.com/leash/leash/tools/internal/cli"
-	"github.com/leash/leash/tools/internal/lines"
 )
 
 // orderCheck decides when unsorted input is an error: by default, only once it may have cost a match.

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/leash/leash/internal/lines"
 	"github.com/leash/leash/tools/internal/cli"
-	"github.com/leash/leash/tools/internal/lines"
 )
 
 // row is the fields of a line. A missing line is nil.

@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/leash/leash/tools/internal/cformat"
+	"github.com/leash/leash/internal/cformat"
+	"github.com/leash/leash/internal/lines"
 	"github.com/leash/leash/tools/internal/cli"
-	"github.com/leash/leash/tools/internal/lines"
 	"github.com/leash/leash/tools/internal/sys"
 )
 

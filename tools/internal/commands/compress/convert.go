@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leash/leash/internal/lines"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/codec"
 	"github.com/leash/leash/tools/internal/datetime"
-	"github.com/leash/leash/tools/internal/lines"
 	"github.com/leash/leash/tools/internal/paths"
 	"github.com/leash/leash/tools/internal/sys"
 	"github.com/leash/leash/tools/internal/unpack"

@@ -5,8 +5,8 @@ import (
 	"bytes"
 	"cmp"
 
+	"github.com/leash/leash/internal/lines"
 	"github.com/leash/leash/tools/internal/cli"
-	"github.com/leash/leash/tools/internal/lines"
 	"github.com/leash/leash/tools/internal/ranges"
 	"github.com/leash/leash/tools/internal/sys"
 )

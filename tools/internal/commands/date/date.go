@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leash/leash/internal/strftime"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/datetime"
 	"github.com/leash/leash/tools/internal/sys"
@@ -60,7 +61,7 @@ func Main(c *cli.Call) {
 	if !utc {
 		now = now.In(datetime.Local(c))
 	}
-	show := func(t time.Time) { c.Out.String(datetime.Format(*format, t) + "\n") }
+	show := func(t time.Time) { c.Out.String(strftime.Format(*format, t) + "\n") }
 	parse := func(text string) {
 		if t, ok := datetime.Parse(c, text, now); ok {
 			show(t)

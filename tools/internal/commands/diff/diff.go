@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/leash/leash/internal/glob"
+	"github.com/leash/leash/internal/regex"
 	"github.com/leash/leash/tools/internal/cli"
-	"github.com/leash/leash/tools/internal/glob"
-	"github.com/leash/leash/tools/internal/regex"
 	"github.com/leash/leash/tools/internal/sys"
 )
 

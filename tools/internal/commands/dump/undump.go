@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/leash/leash/tools/internal/lines"
+	"github.com/leash/leash/internal/lines"
 	"github.com/leash/leash/tools/internal/sys"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/leash/leash/tools/internal/datetime"
+	"github.com/leash/leash/internal/strftime"
 )
 
 // content reads fields of a file's start. Past its end they are zero.
@@ -94,7 +94,7 @@ func gzipDetails(c content) (details string) {
 		details += `, was "` + name + `"`
 	}
 	if seconds := c.little(4, 4); seconds > 0 {
-		details += ", last modified: " + datetime.Format("%c", time.Unix(int64(seconds), 0).UTC())
+		details += ", last modified: " + strftime.Format("%c", time.Unix(int64(seconds), 0).UTC())
 	}
 	details += [8]string{2: ", max compression", 4: ", max speed"}[c.big(8, 1)&7]
 	if c.big(9, 1) == 3 {

@@ -10,8 +10,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/leash/leash/internal/regex"
 	"github.com/leash/leash/tools/internal/paths"
-	"github.com/leash/leash/tools/internal/regex"
 )
 
 const longLine = 300

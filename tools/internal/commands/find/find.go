@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leash/leash/internal/regex"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/paths"
-	"github.com/leash/leash/tools/internal/regex"
 	"github.com/leash/leash/tools/internal/sys"
 )
 

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/leash/leash/internal/regex"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/datetime"
-	"github.com/leash/leash/tools/internal/regex"
 	"github.com/leash/leash/tools/internal/sys"
 )
 

@@ -5,7 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/leash/leash/tools/internal/cformat"
+	"github.com/leash/leash/internal/cformat"
+	"github.com/leash/leash/internal/strftime"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/datetime"
 	"github.com/leash/leash/tools/internal/filemode"
@@ -82,7 +83,7 @@ func (s *finder) timePiece(spec cformat.Spec, format string) func(*file) string 
 	zone, which := datetime.Local(s.Call), "acm"[strings.IndexByte("act", spec.Verb|0x20)]
 	return func(f *file) string {
 		s.examine(f)
-		return spec.Text(datetime.Format(format, timeOf(&f.info, which).In(zone)))
+		return spec.Text(strftime.Format(format, timeOf(&f.info, which).In(zone)))
 	}
 }
 

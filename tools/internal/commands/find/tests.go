@@ -7,11 +7,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leash/leash/internal/glob"
+	"github.com/leash/leash/internal/regex"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/datetime"
 	"github.com/leash/leash/tools/internal/filemode"
-	"github.com/leash/leash/tools/internal/glob"
-	"github.com/leash/leash/tools/internal/regex"
 	"github.com/leash/leash/tools/internal/sys"
 	"github.com/leash/leash/tools/internal/units"
 )

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/leash/leash/internal/regex"
 	"github.com/leash/leash/tools/internal/cli"
-	"github.com/leash/leash/tools/internal/regex"
 	"github.com/leash/leash/tools/internal/search"
 	"github.com/leash/leash/tools/internal/sys"
 )

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/leash/leash/internal/regex"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/paths"
-	"github.com/leash/leash/tools/internal/regex"
 	"github.com/leash/leash/tools/internal/sys"
 )
 

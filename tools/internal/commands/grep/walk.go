@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/leash/leash/tools/internal/glob"
+	"github.com/leash/leash/internal/glob"
 	"github.com/leash/leash/tools/internal/paths"
 	"github.com/leash/leash/tools/internal/sys"
 )

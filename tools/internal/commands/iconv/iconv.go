@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/leash/leash/internal/lines"
 	"github.com/leash/leash/tools/internal/cli"
-	"github.com/leash/leash/tools/internal/lines"
 	"github.com/leash/leash/tools/internal/sys"
 )
 

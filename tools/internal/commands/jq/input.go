@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/leash/leash/internal/lines"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/commands/jq/jsonread"
 	"github.com/leash/leash/tools/internal/commands/jq/value"
-	"github.com/leash/leash/tools/internal/lines"
 	"github.com/leash/leash/tools/internal/sys"
 )
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leash/leash/internal/glob"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/datetime"
-	"github.com/leash/leash/tools/internal/glob"
 	"github.com/leash/leash/tools/internal/paths"
 	"github.com/leash/leash/tools/internal/sys"
 	"github.com/leash/leash/tools/internal/units"

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leash/leash/internal/strftime"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/datetime"
 	"github.com/leash/leash/tools/internal/filemode"
@@ -112,7 +113,7 @@ func (l *lister) timeText(e *entry) string {
 	if datetime.IsRecent(t, l.now) {
 		format = l.recentFormat
 	}
-	text := datetime.Format(format, t)
+	text := strftime.Format(format, t)
 	if e.unknown {
 		return fmt.Sprintf("%*s", len(text), "?")
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/leash/leash/internal/cformat"
 	"github.com/leash/leash/tools/internal/basicre"
-	"github.com/leash/leash/tools/internal/cformat"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/units"
 )

@@ -6,7 +6,7 @@ import (
 	"math/big"
 	"strings"
 
-	"github.com/leash/leash/tools/internal/cformat"
+	"github.com/leash/leash/internal/cformat"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/units"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/leash/leash/tools/internal/cformat"
+	"github.com/leash/leash/internal/cformat"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/ranges"
 	"github.com/leash/leash/tools/internal/units"
@@ -86,7 +86,7 @@ func Main(c *cli.Call) {
 }
 
 func (k *converter) setFormat(format string) {
-	if k.before, k.spec, k.after = cformat.ParseSingle(k.Call, format); k.spec.Verb != 'f' {
+	if k.before, k.spec, k.after = k.Call.SingleFormat(format); k.spec.Verb != 'f' {
 		k.Fatalf("invalid format %s, directive must be %%[0]['][-][N][.][N]f", cli.QuoteValue(format))
 	}
 	if k.spec.Has('-') {

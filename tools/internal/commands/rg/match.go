@@ -6,9 +6,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/leash/leash/internal/lines"
+	"github.com/leash/leash/internal/regex"
 	"github.com/leash/leash/tools/internal/cli"
-	"github.com/leash/leash/tools/internal/lines"
-	"github.com/leash/leash/tools/internal/regex"
 	"github.com/leash/leash/tools/internal/search"
 )
 

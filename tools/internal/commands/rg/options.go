@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/leash/leash/internal/regex"
 	"github.com/leash/leash/tools/internal/cli"
-	"github.com/leash/leash/tools/internal/regex"
 	"github.com/leash/leash/tools/internal/sys"
 	"github.com/leash/leash/tools/internal/units"
 )

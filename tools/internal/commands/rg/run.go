@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leash/leash/internal/lines"
 	"github.com/leash/leash/tools/internal/cli"
-	"github.com/leash/leash/tools/internal/lines"
 	"github.com/leash/leash/tools/internal/paths"
 	"github.com/leash/leash/tools/internal/search"
 	"github.com/leash/leash/tools/internal/sys"

@@ -1,6 +1,6 @@
 package sed
 
-import "github.com/leash/leash/tools/internal/regex"
+import "github.com/leash/leash/internal/regex"
 
 // selects reports whether a command's addresses take in the current line.
 func (e *editor) selects(cmd *command) bool {

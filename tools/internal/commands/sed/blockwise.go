@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/leash/leash/tools/internal/regex"
+	"github.com/leash/leash/internal/regex"
 )
 
 // makeBlockwise reports whether a script only substitutes, within each line and

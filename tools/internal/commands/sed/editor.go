@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/leash/leash/internal/lines"
+	"github.com/leash/leash/internal/regex"
 	"github.com/leash/leash/tools/internal/cli"
-	"github.com/leash/leash/tools/internal/lines"
-	"github.com/leash/leash/tools/internal/regex"
 	"github.com/leash/leash/tools/internal/sys"
 )
 

@@ -3,8 +3,8 @@ package sed
 import (
 	"io"
 
+	"github.com/leash/leash/internal/lines"
 	"github.com/leash/leash/tools/internal/cli"
-	"github.com/leash/leash/tools/internal/lines"
 	"github.com/leash/leash/tools/internal/sys"
 )
 

@@ -1,6 +1,6 @@
 package sed
 
-import "github.com/leash/leash/tools/internal/regex"
+import "github.com/leash/leash/internal/regex"
 
 // piece is part of a script: one -e, or one -f if file is set.
 type piece struct {

@@ -5,8 +5,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/leash/leash/tools/internal/lines"
-	"github.com/leash/leash/tools/internal/regex"
+	"github.com/leash/leash/internal/lines"
+	"github.com/leash/leash/internal/regex"
 )
 
 // operandPair reads the two delimited operands of s or y.

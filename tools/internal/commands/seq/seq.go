@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/leash/leash/tools/internal/cformat"
+	"github.com/leash/leash/internal/cformat"
 	"github.com/leash/leash/tools/internal/cli"
 )
 
@@ -95,7 +95,7 @@ func parse(c *cli.Call, arg string) operand {
 }
 
 func (p *printer) setFormat(c *cli.Call, format string) {
-	p.before, p.spec, p.after = cformat.ParseSingle(c, format)
+	p.before, p.spec, p.after = c.SingleFormat(format)
 	if p.given = true; strings.IndexByte(cformat.FloatVerbs, p.spec.Verb) < 0 {
 		c.Fatalf("format %s has unknown %%%c directive", cli.QuoteValue(format), p.spec.Verb)
 	}

@@ -4,8 +4,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/leash/leash/tools/internal/cformat"
-	"github.com/leash/leash/tools/internal/lines"
+	"github.com/leash/leash/internal/cformat"
+	"github.com/leash/leash/internal/lines"
 	"github.com/leash/leash/tools/internal/units"
 	"github.com/leash/leash/tools/internal/version"
 )

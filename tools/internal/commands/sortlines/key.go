@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/leash/leash/internal/lines"
 	"github.com/leash/leash/tools/internal/cli"
-	"github.com/leash/leash/tools/internal/lines"
 )
 
 // key is a part of the line and a way to order it. Fields and startChar count from 0.

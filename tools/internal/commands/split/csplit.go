@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/leash/leash/internal/cformat"
 	"github.com/leash/leash/tools/internal/basicre"
-	"github.com/leash/leash/tools/internal/cformat"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/sys"
 	"github.com/leash/leash/tools/internal/units"
@@ -40,7 +40,7 @@ func Csplit(c *cli.Call) {
 	o := c.Options("[OPTION]... FILE PATTERN...", "Write FILE in pieces xx00, xx01 and so on, and print their sizes. PATTERN is a line number,\n"+
 		"/REGEX/[OFFSET] to cut before a match, %REGEX%[OFFSET] to skip to it, or {N} or {*} to repeat the last.")
 	o.Value("b,suffix-format", "FORMAT", "number the pieces by FORMAT, not %02d", func(v string) {
-		if k.before, k.spec, k.after = cformat.ParseSingle(c, v); strings.IndexByte("diouxX", k.spec.Verb) < 0 {
+		if k.before, k.spec, k.after = c.SingleFormat(v); strings.IndexByte("diouxX", k.spec.Verb) < 0 {
 			c.Fatalf("invalid conversion specifier in suffix: %c", k.spec.Verb)
 		}
 	})

@@ -6,7 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/leash/leash/tools/internal/cformat"
+	"github.com/leash/leash/internal/cformat"
+	"github.com/leash/leash/internal/strftime"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/datetime"
 	"github.com/leash/leash/tools/internal/filemode"
@@ -125,11 +126,11 @@ func (d *describer) convert(spec cformat.Spec) string {
 	case strings.IndexByte("xyzXYZ", verb) >= 0:
 		t := time.Unix(0, [...]int64{d.Atime, d.Mtime, d.Ctime}[verb|0x20-'x']).In(datetime.Local(d.Call))
 		if verb >= 'x' {
-			return spec.Text(datetime.Format("%F %T.%N %z", t))
+			return spec.Text(strftime.Format("%F %T.%N %z", t))
 		} else if spec.Precision > 0 {
-			return spec.Pad("", datetime.Format("%s.%"+strconv.Itoa(spec.Precision)+"N", t), true)
+			return spec.Pad("", strftime.Format("%s.%"+strconv.Itoa(spec.Precision)+"N", t), true)
 		}
-		return spec.Pad("", datetime.Format("%s", t), true)
+		return spec.Pad("", strftime.Format("%s", t), true)
 	}
 	if i := strings.IndexByte("ANFUGmw", spec.Verb); i >= 0 {
 		return spec.Text([...]string{filemode.String(d.Mode), d.quote(d.name), filemode.Describe(d.Info), sys.UserName, sys.UserName, "/", "-"}[i])

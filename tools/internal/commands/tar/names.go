@@ -7,8 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/leash/leash/internal/regex"
 	"github.com/leash/leash/tools/internal/paths"
-	"github.com/leash/leash/tools/internal/regex"
 	"github.com/leash/leash/tools/internal/sys"
 )
 

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/leash/leash/internal/lines"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/codec"
-	"github.com/leash/leash/tools/internal/lines"
 	"github.com/leash/leash/tools/internal/sys"
 )
 

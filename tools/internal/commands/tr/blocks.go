@@ -3,7 +3,7 @@ package tr
 import (
 	"unsafe"
 
-	"github.com/leash/leash/tools/internal/lines"
+	"github.com/leash/leash/internal/lines"
 )
 
 // In wasm a turn of a loop costs more than its work, and a call more still, so

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leash/leash/internal/strftime"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/datetime"
 	"github.com/leash/leash/tools/internal/filemode"
@@ -166,7 +167,7 @@ func (p *painter) dateText(n *node) string {
 	if t = t.In(datetime.Local(p.Call)); p.timeFormat == "" {
 		return datetime.Listing(t)
 	}
-	return datetime.Format(p.timeFormat, t)
+	return strftime.Format(p.timeFormat, t)
 }
 
 func (p *painter) details(n *node) string {

@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/leash/leash/internal/glob"
 	"github.com/leash/leash/tools/internal/cli"
-	"github.com/leash/leash/tools/internal/glob"
 	"github.com/leash/leash/tools/internal/ignore"
 	"github.com/leash/leash/tools/internal/paths"
 	"github.com/leash/leash/tools/internal/sys"

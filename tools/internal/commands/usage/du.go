@@ -6,9 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leash/leash/internal/glob"
+	"github.com/leash/leash/internal/strftime"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/datetime"
-	"github.com/leash/leash/tools/internal/glob"
 	"github.com/leash/leash/tools/internal/paths"
 	"github.com/leash/leash/tools/internal/sys"
 	"github.com/leash/leash/tools/internal/units"
@@ -162,7 +163,7 @@ func (m *measurer) measure(name string, depth int) (whole amount, isDir bool) {
 
 func (m *measurer) print(a amount, name string) {
 	if m.timeKind != 0 {
-		name = datetime.Format(m.timeFormat, time.Unix(0, a.time).In(datetime.Local(m.Call))) + "\t" + name
+		name = strftime.Format(m.timeFormat, time.Unix(0, a.time).In(datetime.Local(m.Call))) + "\t" + name
 	}
 	m.Out.Line([]byte(m.scale.Format(a.size)+"\t"+name), m.end)
 }

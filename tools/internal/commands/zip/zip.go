@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"github.com/klauspost/compress/flate"
+	"github.com/leash/leash/internal/glob"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/codec"
 	"github.com/leash/leash/tools/internal/datetime"
-	"github.com/leash/leash/tools/internal/glob"
 	"github.com/leash/leash/tools/internal/paths"
 	"github.com/leash/leash/tools/internal/sys"
 )

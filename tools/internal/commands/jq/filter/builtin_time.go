@@ -4,8 +4,8 @@ import (
 	"math"
 	"time"
 
+	"github.com/leash/leash/internal/strftime"
 	"github.com/leash/leash/tools/internal/commands/jq/value"
-	"github.com/leash/leash/tools/internal/datetime"
 )
 
 func timeBuiltins() map[string]builtin {
@@ -108,7 +108,7 @@ func formatTime(name string, zone func(*machine) *time.Location) builtin {
 			if layout.Kind() != value.StringKind {
 				return nil, value.Errorf("%s/1 requires a string format", name)
 			}
-			return value.Text(datetime.Format(value.ToString(layout), t.In(zone(m)))), err
+			return value.Text(strftime.Format(value.ToString(layout), t.In(zone(m)))), err
 		})
 	}
 }

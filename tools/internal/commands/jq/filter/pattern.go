@@ -6,8 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/leash/leash/internal/regex"
 	"github.com/leash/leash/tools/internal/commands/jq/value"
-	"github.com/leash/leash/tools/internal/regex"
 )
 
 type patternKey struct{ text, flags string }

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/leash/leash/tools/internal/cformat"
+	"github.com/leash/leash/internal/cformat"
 )
 
 type tokenKind uint8

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/leash/leash/engine"
-	"github.com/leash/leash/internal/cases"
+	"github.com/leash/leash/internal/dev/cases"
 	"github.com/leash/leash/policies"
 	"github.com/spf13/afero"
 )

@@ -1,4 +1,5 @@
-package datetime
+// Package strftime prints times by a format of percent signs.
+package strftime
 
 import (
 	"cmp"
@@ -45,7 +46,7 @@ func parseDirective(s string) (d directive, n int) {
 			d.pad = s[n]
 		}
 	}
-	for ; n < len(s) && isDigit(s[n]); n++ {
+	for ; n < len(s) && s[n]-'0' < 10; n++ {
 		d.width = min(d.width*10+int(s[n]-'0'), maxWidth)
 	}
 	if n < len(s) && (s[n] == 'E' || s[n] == 'O') {

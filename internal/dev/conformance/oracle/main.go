@@ -8,7 +8,7 @@ import (
 	"log"
 	"os"
 
-	"github.com/leash/leash/internal/cases"
+	"github.com/leash/leash/internal/dev/cases"
 )
 
 func main() {

@@ -37,7 +37,7 @@ func allCommands(t *testing.T) []string {
 
 func findInManual(t *testing.T, pattern string) [][]string {
 	t.Helper()
-	page, err := os.ReadFile("../docs/commands.md")
+	page, err := os.ReadFile("../../../docs/commands.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,6 @@
 package regex
 
-import "github.com/leash/leash/tools/internal/lines"
+import "github.com/leash/leash/internal/lines"
 
 // A prefilter owes this for each line that it stops on, less the bytes that it skipped.
 // It owes it again for each further literal, which leaves it less of a lead over the DFA.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/leash/leash/internal/cases"
+	"github.com/leash/leash/internal/dev/cases"
 )
 
 var (

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/leash/leash/tools/internal/regex"
+	"github.com/leash/leash/internal/regex"
 )
 
 // Match reports whether pattern matches all of name. Wildcards match slashes

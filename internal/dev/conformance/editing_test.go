@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/leash/leash/internal/cases"
+	"github.com/leash/leash/internal/dev/cases"
 )
 
 // grammar maps a placeholder to what may replace it.
