@@ -1,0 +1,41 @@
+package vfs
+
+import (
+	"errors"
+	"io"
+	"path"
+
+	"github.com/leash/leash/internal/errno"
+)
+
+// Hidden reports whether a mount's hidden paths cover an absolute path that is
+// free of links. It does not tell whether the source has a file there.
+func (f *FS) Hidden(name string) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	name = path.Clean(name)
+	m := f.mountOf(name)
+	return m != nil && m.hiddenBelowTarget(name)
+}
+
+// ReadHidden reads a source's regular file of at most limit bytes, whether or
+// not it is hidden or replaced. No link is followed. What it returns must not reach a script as it is.
+func (f *FS) ReadHidden(name string, limit int64) (data []byte, err error) {
+	name = path.Clean(name)
+	err = f.locked("read", name, func() error {
+		m := f.mountOf(name)
+		if m == nil {
+			return errno.ENOENT
+		}
+		file, err := m.open(name)
+		if err != nil {
+			return err
+		}
+		data, err = io.ReadAll(io.LimitReader(file, limit+1))
+		if int64(len(data)) > limit {
+			data, err = nil, errno.EFBIG
+		}
+		return errors.Join(err, file.Close())
+	})
+	return data, err
+}
