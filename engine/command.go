@@ -61,7 +61,7 @@ type ExitStatus int
 func (s ExitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func (c Command) program(rules policies.Custom) *gate.Program {
-	program := &gate.Program{Name: c.Name, Description: c.Description, Help: c.Help, Run: c.run, Counted: true}
+	program := &gate.Program{Name: c.Name, Kind: gate.Function, Description: c.Description, Help: c.Help, Run: c.run}
 	if program.Help == "" {
 		program.Help = c.Name + ": " + c.Description
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/leash/leash/engine/internal/capability"
+	"github.com/leash/leash/engine/internal/gate"
 	"github.com/leash/leash/engine/internal/proc"
 	"github.com/leash/leash/engine/internal/shell"
 	"github.com/leash/leash/policies"
@@ -23,7 +25,8 @@ func (s *Sandbox) Instructions() string {
 func (s *Sandbox) instructions() string {
 	var b strings.Builder
 	policy := s.engine.policy
-	b.WriteString("A bash 5.2 sandbox with GNU-compatible commands. It has no network and none of the host's programs (no python, node, git or compilers). " +
+	programs := s.engine.rules.Allowed()
+	b.WriteString("A bash 5.2 sandbox with GNU-compatible commands. " + describeReach(programs) + " " +
 		"Files, the directory, variables and functions last between calls; options, traps and background jobs do not.\n\n")
 	fmt.Fprintf(&b, "Files (scripts start in %s; /tmp and %s are scratch space):\n", s.engine.workDir(), homeDir)
 	for _, m := range s.mounts {
@@ -43,14 +46,58 @@ func (s *Sandbox) instructions() string {
 	}
 	b.WriteString("\n\nCommands, besides bash's builtins (`NAME --help` or `leash-help NAME` tells more):\n")
 	var standard, described []string
-	for _, program := range s.engine.rules.Allowed() {
-		if program.Description == "" {
+	for _, program := range programs {
+		if program.Kind.Familiar() {
 			standard = append(standard, program.Name)
 		} else {
 			described = append(described, fmt.Sprintf("- %s: %s\n", program.Name, program.Description))
 		}
 	}
 	return b.String() + strings.Join(standard, " ") + "\n" + strings.Join(described, "")
+}
+
+// expected lists what agents reach for first, and the commands that would provide each.
+var expected = []struct {
+	what     string
+	commands []string
+}{
+	{"python", []string{"python", "python3"}},
+	{"node", []string{"node"}},
+	{"git", []string{"git"}},
+	{"compilers", []string{"cc", "gcc", "clang", "go", "rustc"}},
+}
+
+// describeReach says which of the programs have the network, and what an agent would expect among them in vain.
+func describeReach(programs []*gate.Program) string {
+	var online, absent []string
+	for _, program := range programs {
+		if program.Can.Has(capability.Network) {
+			online = append(online, program.Name)
+		}
+	}
+	for _, tool := range expected {
+		provides := func(program *gate.Program) bool { return slices.Contains(tool.commands, program.Name) }
+		if !slices.ContainsFunc(programs, provides) {
+			absent = append(absent, tool.what)
+		}
+	}
+	text := "It has no network and none of the host's programs"
+	if len(online) > 0 {
+		text = "It reaches the network only through " + alternatives(online) + ", and has none of the host's programs"
+	}
+	if len(absent) > 0 {
+		text += " (no " + alternatives(absent) + ")"
+	}
+	return text + "."
+}
+
+// alternatives joins words as in "a, b or c".
+func alternatives(words []string) string {
+	last := len(words) - 1
+	if last == 0 {
+		return words[0]
+	}
+	return strings.Join(words[:last], ", ") + " or " + words[last]
 }
 
 func (s *Sandbox) describeMode(mode policies.Mode) string {
@@ -85,7 +132,7 @@ func runHelp(p *proc.Process, cmd proc.Command) int {
 	// A user's module may know no --help, so it gets no input to wait for, and its description comes first.
 	p.SetFile(0, proc.FromReader(nil))
 	for _, program := range c.Rules.Allowed() {
-		if program.Name == cmd.Args[1] && program.Help == "" && program.Description != "" &&
+		if program.Name == cmd.Args[1] && program.Help == "" && !program.Kind.Familiar() &&
 			p.WriteString(1, program.Name+": "+program.Description+"\n") != nil {
 			return 1
 		}

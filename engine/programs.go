@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/leash/leash/engine/internal/bridge"
+	"github.com/leash/leash/engine/internal/capability"
 	"github.com/leash/leash/engine/internal/gate"
 	"github.com/leash/leash/engine/internal/shell"
 	"github.com/leash/leash/internal/printable"
@@ -34,7 +35,7 @@ func (c catalogue) addOwn(program *gate.Program) error {
 	switch old := c[name]; {
 	case name == "" || len(name) > 200 || strings.ContainsAny(name[:1], "-.") || strings.ContainsFunc(name, invalid):
 		return fmt.Errorf("%q is not a command name: use letters, digits, underscores, hyphens and periods", name)
-	case slices.Contains(shell.Builtins(), name) || name == "bash" || name == "sh" || old != nil && old.Description != "":
+	case slices.Contains(shell.Builtins(), name) || (old != nil && !old.Kind.Replaceable()):
 		return fmt.Errorf("the command name %q is already taken", name)
 	}
 	program.Description = oneLine(program.Description)
@@ -55,10 +56,10 @@ func oneLine(description string) string {
 
 func (e *Engine) gatherPrograms(custom []Command) (catalogue, error) {
 	programs := catalogue{
-		"bash":       {Name: "bash", Run: shell.Main},
-		"sh":         {Name: "sh", Run: shell.Main},
-		"changes":    {Name: "changes", Description: "list, diff, revert or apply the edits to mounted files", Run: runChanges, Help: changesHelp},
-		"leash-help": {Name: "leash-help", Description: "describe this sandbox, or one command", Run: runHelp, Help: helpHelp},
+		"bash":       {Name: "bash", Kind: gate.Shell, Can: capability.Commands, Run: shell.Main},
+		"sh":         {Name: "sh", Kind: gate.Shell, Can: capability.Commands, Run: shell.Main},
+		"changes":    {Name: "changes", Kind: gate.Control, Description: "list, diff, revert or apply the edits to mounted files", Run: runChanges, Help: changesHelp},
+		"leash-help": {Name: "leash-help", Kind: gate.Control, Description: "describe this sandbox, or one command", Run: runHelp, Help: helpHelp},
 	}
 	if err := e.addBuiltIn(programs); err != nil {
 		return nil, err
@@ -86,11 +87,17 @@ func (e *Engine) gatherPrograms(custom []Command) (catalogue, error) {
 	return programs, nil
 }
 
+// builtInCapabilities is what package sys, and so each of leash's own modules, needs.
+const builtInCapabilities = capability.Files | capability.Commands | capability.ExactPaths | capability.Delegate
+
+// moreCapabilities is what a built-in module has besides, by its name.
+var moreCapabilities = map[string]capability.Set{}
+
 func (e *Engine) addBuiltIn(programs catalogue) error {
 	sources, err := wasmbin.Modules()
 	builtins := shell.Builtins()
 	for _, source := range sources {
-		module := e.host.BuiltIn(source)
+		module := e.host.BuiltIn(source, builtInCapabilities|moreCapabilities[source.Name])
 		if source.Name == "core" {
 			e.everyday = module
 		}
@@ -98,7 +105,7 @@ func (e *Engine) addBuiltIn(programs catalogue) error {
 			if programs[name] != nil {
 				continue
 			}
-			programs[name] = &gate.Program{Name: name, Run: module.Run}
+			programs[name] = &gate.Program{Name: name, Kind: gate.Standard, Can: module.Can, Run: module.Run}
 			// echo and the like need no entry in a script, so they need none under xargs.
 			if !gate.Listed(e.policy.AllowedBinaries, name) && !slices.Contains(builtins, name) {
 				programs[name].Forbidden = "allowed_binaries"
@@ -123,14 +130,14 @@ func (e *Engine) addModule(programs catalogue, spec policies.Module) error {
 	if sum := fmt.Sprintf("%x", sha256.Sum256(binary)); sum != spec.SHA256 {
 		return fmt.Errorf("its sha256 is %s, but the policy pins %s", sum, spec.SHA256)
 	}
-	module, err := e.host.Foreign(binary)
+	module, err := e.host.Foreign(binary, 0)
 	if err == nil {
 		err = module.Load()
 	}
 	if err != nil {
 		return fmt.Errorf("it is not a usable WASI preview 1 module: %w", err)
 	}
-	return programs.addOwn(&gate.Program{Name: spec.Name, Description: spec.Description, Run: module.Run})
+	return programs.addOwn(&gate.Program{Name: spec.Name, Kind: gate.Module, Can: module.Can, Description: spec.Description, Run: module.Run})
 }
 
 // addServers connects to all servers at once. One that fails costs only its own commands.
@@ -147,7 +154,7 @@ func (e *Engine) addServers(programs catalogue) {
 			e.notices = append(e.notices, "mcp_servers: "+problem)
 		}
 		for _, tool := range server.Tools {
-			program := &gate.Program{Name: tool.Command, Description: tool.Description, Help: tool.Help(), Run: tool.Run, Counted: true}
+			program := &gate.Program{Name: tool.Command, Kind: gate.Bridged, Description: tool.Description, Help: tool.Help(), Run: tool.Run}
 			if !tool.AutoApproved {
 				program.Confirm = "mcp_servers.auto_approve"
 			}

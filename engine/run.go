@@ -87,7 +87,7 @@ func (s *Sandbox) Exec(ctx context.Context, script Script) (result Result, err e
 	return result, err
 }
 
-// call is one run of a script. It is the gate of that script's processes, which is how its own commands find it.
+// call is one run of a script.
 type call struct {
 	gate.Gate
 	sandbox *Sandbox
@@ -101,7 +101,10 @@ type call struct {
 	appliedMu sync.Mutex
 }
 
-func callOf(p *proc.Process) *call { return p.Gate().(*call) }
+type callKey struct{}
+
+// callOf returns the call that a process belongs to.
+func callOf(p *proc.Process) *call { return p.Context().Value(callKey{}).(*call) }
 
 // timeoutError stops a script that has used up its time.
 type timeoutError struct {
@@ -167,13 +170,13 @@ func (c *call) execute(ctx context.Context, stdout, stderr io.Writer, result *Re
 	if c.script.Timeout > 0 && c.script.Timeout < timeout.limit {
 		timeout.limit, timeout.lowered = c.script.Timeout, true
 	}
-	ctx, cancel := context.WithCancelCause(ctx)
+	ctx, cancel := context.WithCancelCause(context.WithValue(ctx, callKey{}, c))
 	defer cancel(nil)
 	c.clock = startClock(timeout.limit, func() { cancel(timeout) })
 	defer c.clock.stop()
 
 	system := proc.NewSystem(ctx, proc.Config{
-		FS: s.fs, Gate: c, MaxMemory: int64(limits.MaxMemoryBytes),
+		FS: s.fs, Gate: &c.Gate, MaxMemory: int64(limits.MaxMemoryBytes),
 		MaxProcesses: limits.MaxProcesses, MaxBackgroundJobs: limits.MaxBackgroundJobs,
 	})
 	out, diagnostics := proc.FromWriters(stdout, stderr)

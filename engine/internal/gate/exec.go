@@ -33,13 +33,13 @@ func (g *Gate) Exec(p *proc.Process, cmd proc.Command) int {
 		return status
 	}
 	if len(args) == 2 && args[1] == "--help" && program.Help != "" {
-		program = &Program{Name: program.Name, Run: printing(program.Help)}
+		program = &Program{Name: program.Name, Kind: Control, Run: printing(program.Help)}
 	}
 	if status := g.admitProgram(p, program, args); status != 0 {
 		return status
 	}
 	// A built-in module picks the command by its first argument, so only a shell may be given another.
-	if isShell := program.Name == "bash" || program.Name == "sh"; isShell && len(args) == len(words) {
+	if program.Kind == Shell && len(args) == len(words) {
 		args = cmd.Args
 	} else if path.Base(args[0]) != program.Name {
 		args = append([]string{program.Name}, args[1:]...)
@@ -73,7 +73,7 @@ func (g *Gate) admitProgram(p *proc.Process, program *Program, args []string) in
 		}
 	}
 	refusal := g.Rules.perCommand[program.Name].take()
-	if refusal == "" && program.Counted {
+	if refusal == "" && program.Kind.counted() {
 		refusal = g.Rules.global.take()
 	}
 	if refusal != "" {
@@ -85,7 +85,9 @@ func (g *Gate) admitProgram(p *proc.Process, program *Program, args []string) in
 // resolve finds the program behind a command, through links and #! lines, and the arguments to give it.
 func (g *Gate) resolve(p *proc.Process, args []string, cmd proc.Command) (*Program, []string, int) {
 	for depth := range maxInterpreters + 1 {
-		file, err := locate(p, args[0], cmd.Env)
+		found := locate(p, args[0], cmd)
+		file, err := found.File, found.Err
+		cmd.Lookup = nil // an interpreter is searched for afresh
 		if errors.Is(err, errno.ENOENT) && (!strings.Contains(args[0], "/") || depth > 0 || inProgramFolder(args[0])) {
 			return nil, nil, g.missing(p, args, cmd.Origin)
 		}
@@ -134,42 +136,18 @@ func inProgramFolder(file string) bool {
 	return slices.Contains(ProgramFolders, strings.TrimSuffix(dir, "/"))
 }
 
-// locate finds an executable file as execvp does.
-func locate(p *proc.Process, name string, env []string) (string, error) {
-	if strings.Contains(name, "/") {
-		return name, checkExecutable(p, name)
+// locate finds the executable file of a command, unless its caller has searched already.
+func locate(p *proc.Process, name string, cmd proc.Command) proc.Lookup {
+	if cmd.Lookup != nil {
+		return *cmd.Lookup
 	}
-	search, failure := "/usr/bin:/bin", error(errno.ENOENT)
-	for _, pair := range env {
+	search := proc.DefaultPath
+	for _, pair := range cmd.Env {
 		if value, isPath := strings.CutPrefix(pair, "PATH="); isPath {
 			search = value
 		}
 	}
-	for dir := range strings.SplitSeq(search, ":") {
-		if dir == "" {
-			dir = "."
-		}
-		file := strings.TrimSuffix(dir, "/") + "/" + name
-		if err := checkExecutable(p, file); err == nil {
-			return file, nil
-		} else if err == errno.EACCES {
-			failure = err
-		}
-	}
-	return "", failure
-}
-
-func checkExecutable(p *proc.Process, file string) error {
-	info, err := p.Stat(file)
-	switch {
-	case err != nil:
-		return err
-	case info.Mode.IsDir():
-		return errno.EISDIR
-	case !info.Mode.IsRegular() || info.Mode&0o100 == 0:
-		return errno.EACCES
-	}
-	return nil
+	return p.FindProgram(name, search)
 }
 
 // readInterpreter returns the words that go before a script's name: those of its #! line, or else bash.

@@ -11,26 +11,9 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/leash/leash/engine/internal/proc"
 	"github.com/leash/leash/policies"
 	"golang.org/x/time/rate"
 )
-
-// Program is a command that the engine has.
-type Program struct {
-	Name string
-	// Description is one line for the agent. The standard commands need none.
-	Description string
-	Run         func(p *proc.Process, cmd proc.Command) int
-	// Forbidden is the policy key that forbids it, or "".
-	Forbidden string
-	// Confirm is the policy key that makes it need approval, or "".
-	Confirm string
-	// Help, if set, answers --help without running the program or asking anyone.
-	Help string
-	// Counted says that it draws on the global rate limit, as a script does.
-	Counted bool
-}
 
 // Rules is a policy made ready for checking. All of an engine's scripts share it.
 type Rules struct {

@@ -6,6 +6,8 @@ type Command struct {
 	Env  []string // NAME=value
 	// Path names the program, if not Args[0]. Without a slash it is searched for in Env's PATH.
 	Path string
+	// Lookup is set by a caller that has searched already, as the shell has.
+	Lookup *Lookup
 	// Origin starts a message about a command that a shell cannot run, as in "bash: line 1".
 	Origin string
 }

@@ -118,7 +118,7 @@ func builtinSource(sh *shell, args []string) int {
 	}
 	file := args[0]
 	if sh.opts[optSourcePath] {
-		if found := sh.searchPath(file, sh.value("PATH"), 0o400, false); len(found) > 0 {
+		if found := sh.searchPath(file, sh.value("PATH"), proc.Readable, false); len(found) > 0 {
 			file = found[0]
 		}
 	}

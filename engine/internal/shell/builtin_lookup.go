@@ -5,12 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/leash/leash/engine/internal/proc"
 	"github.com/leash/leash/engine/internal/shell/parse"
 	"github.com/leash/leash/engine/internal/shell/pattern"
 	"github.com/leash/leash/engine/internal/shell/quote"
 )
-
-const defaultPath = "/usr/bin:/bin"
 
 type hashTable struct {
 	cowMap[hashEntry]
@@ -23,31 +22,20 @@ type hashEntry struct {
 	hits int
 }
 
-func (sh *shell) isFile(name string, permission fs.FileMode) bool {
-	sh.poll()
-	info, err := sh.proc.Stat(name)
-	return err == nil && !info.Mode.IsDir() && info.Mode&permission != 0
-}
-
 // searchPath returns the first file, or all, of that name in the folders of path.
 func (sh *shell) searchPath(name, path string, permission fs.FileMode, all bool) (found []string) {
-	if strings.Contains(name, "/") {
-		if sh.isFile(name, permission) {
-			return []string{name}
+	mayBeIgnored := permission&proc.Executable != 0 && !strings.Contains(name, "/")
+	for file, err := range sh.proc.Search(name, path, permission) {
+		if err != nil || (mayBeIgnored && sh.isExecIgnored(file)) {
+			continue
 		}
-		return nil
-	}
-	for dir := range strings.SplitSeq(path, ":") {
-		if dir == "" {
-			dir = "."
-		}
-		if file := strings.TrimSuffix(dir, "/") + "/" + name; sh.isFile(file, permission) && (permission&0o100 == 0 || !sh.isExecIgnored(file)) {
-			sh.hold(len(file) + fieldBytes)
-			if found = append(found, file); !all {
-				break
-			}
+		sh.hold(len(file) + fieldBytes)
+		found = append(found, file)
+		if !all {
+			break
 		}
 	}
+	sh.poll()
 	return found
 }
 
@@ -60,10 +48,11 @@ func (sh *shell) isExecIgnored(file string) bool {
 
 // findProgram returns the file that the command name would run, or "".
 func (sh *shell) findProgram(name string) string {
-	if path := sh.hashed.entries[name].path; path != "" && (!sh.opts[optCheckHash] && !sh.opts[optPosix] || sh.isFile(path, 0o100)) {
-		return path
+	hashed, trusted := sh.hashed.entries[name].path, !sh.opts[optCheckHash] && !sh.opts[optPosix]
+	if hashed != "" && (trusted || sh.proc.CheckFile(hashed, proc.Executable) == nil) {
+		return hashed
 	}
-	if found := sh.searchPath(name, sh.value("PATH"), 0o100, false); len(found) > 0 {
+	if found := sh.searchPath(name, sh.value("PATH"), proc.Executable, false); len(found) > 0 {
 		return found[0]
 	}
 	return ""
@@ -102,7 +91,7 @@ func (sh *shell) programMeanings(name, path string, all bool) (found []meaning) 
 			return []meaning{{"file", file, "hashed (" + file + ")"}}
 		}
 	}
-	files := sh.searchPath(name, path, 0o100, all)
+	files := sh.searchPath(name, path, proc.Executable, all)
 	if len(files) == 0 && !all && !strings.Contains(name, "/") && !sh.opts[optPosix] {
 		files = sh.searchPath(name, path, fs.ModePerm, false) // what bash would try, and fail, to run
 	}
@@ -155,7 +144,7 @@ func builtinCommand(sh *shell, args []string) int {
 		return sh.describeCommands(args, path, form == 'V')
 	}
 	if _, isBuiltin := sh.findBuiltin(args[0]); opts.has('p') && !isBuiltin {
-		if found := sh.searchPath(args[0], path, 0o100, false); len(found) > 0 {
+		if found := sh.searchPath(args[0], path, proc.Executable, false); len(found) > 0 {
 			return sh.runProgram(args, found[0], false)
 		}
 	}

@@ -238,7 +238,7 @@ func (sh *shell) loadScript(call invocation) (script Script, status int) {
 	default:
 		script = Script{Name: args[0], Args: args[1:], File: true}
 		script.Text, err = sh.readFile(script.Name)
-		if found := sh.searchPath(script.Name, sh.value("PATH"), 0o400, false); err != nil && len(found) > 0 {
+		if found := sh.searchPath(script.Name, sh.value("PATH"), proc.Readable, false); err != nil && len(found) > 0 {
 			script.Text, err = sh.readFile(found[0])
 		}
 	}

@@ -65,7 +65,7 @@ var startingVariables = sync.OnceValue(func() *vars.Store {
 	store := vars.New()
 	for name, value := range map[string]string{
 		"BASH": "/usr/bin/bash", "BASH_VERSION": version, "SHELL": "/bin/bash", "HOSTNAME": hostName,
-		"HOSTTYPE": "x86_64", "OSTYPE": "linux-gnu", "MACHTYPE": machine, "PATH": defaultPath, "TERM": "dumb",
+		"HOSTTYPE": "x86_64", "OSTYPE": "linux-gnu", "MACHTYPE": machine, "PATH": proc.DefaultPath, "TERM": "dumb",
 		"IFS": defaultIFS, "PS4": "+ ", "OPTIND": "1", "OPTERR": "1", "COMP_WORDBREAKS": " \t\n\"'@><=;|&(:", "UID": userID, "EUID": userID,
 	} {
 		store.Edit(name).Set(vars.Key{}, value)

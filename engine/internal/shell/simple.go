@@ -183,15 +183,20 @@ func (sh *shell) callCommand(args []string, last bool) int {
 // runProgram runs a command that was found as file, or else has the gate say why it was not.
 func (sh *shell) runProgram(args []string, file string, last bool) int {
 	cmd := proc.Command{Args: args, Env: append(sh.environment(), "_="+file), Origin: sh.position()}
-	// The gate searches too, and its log and messages read best with the name as it was typed.
-	switch {
-	case file == "" && !sh.lookup("PATH").IsSet() && !strings.Contains(args[0], "/"):
-		cmd.Path = "./" + args[0]
-	case file == "" && sh.isExecIgnored("/usr/bin/"+args[0]):
-		sh.errorf("%s: command not found", args[0])
-		return proc.StatusNotFound
-	case file != "/usr/bin/"+args[0] || sh.value("PATH") != defaultPath && !sh.exportedPathFinds(args[0], file):
+	switch name := args[0]; {
+	case file == "/usr/bin/"+name: // the log and the messages read best with the name as it was typed
+		cmd.Lookup = &proc.Lookup{File: file}
+	case file != "" || strings.Contains(name, "/"):
 		cmd.Path = file
+	case !sh.lookup("PATH").IsSet():
+		cmd.Path = "./" + name
+	default:
+		failure := sh.proc.FindProgram(name, sh.value("PATH"))
+		if failure.Err == nil { // EXECIGNORE hides it
+			sh.errorf("%s: command not found", name)
+			return proc.StatusNotFound
+		}
+		cmd.Lookup = &failure
 	}
 	if last && sh.traps == nil {
 		status, _ := sh.become(cmd)
@@ -200,10 +205,6 @@ func (sh *shell) runProgram(args []string, file string, last bool) int {
 	child := sh.forkProcess()
 	child.Start(func(p *proc.Process) int { return p.Gate().Exec(p, cmd) })
 	return sh.await(child)
-}
-
-func (sh *shell) exportedPathFinds(name, file string) bool {
-	return sh.isExported("PATH") && slices.Equal(sh.searchPath(name, sh.value("PATH"), 0o100, false), []string{file})
 }
 
 // become runs a program in the shell's own process.

@@ -2,7 +2,10 @@ package wasi
 
 import (
 	"context"
+	"maps"
+	"slices"
 
+	"github.com/leash/leash/engine/internal/capability"
 	"github.com/leash/leash/internal/errno"
 	"github.com/leash/leash/internal/meter"
 	"github.com/tetratelabs/wazero"
@@ -17,92 +20,111 @@ const (
 	ticksPerCheck = 100_000
 )
 
-// call is a system call that returns an error number.
-type call struct {
-	name string
-	// parameters has an "i" for each 32-bit parameter and an "I" for each of 64 bits.
-	parameters string
-	run        func(g *guest, a []uint64) error
-}
-
-func refuse(err error) func(*guest, []uint64) error {
-	return func(*guest, []uint64) error { return err }
-}
-
 // wasiCalls is all of preview 1 but proc_exit, which does not return.
 func wasiCalls() []call {
 	return []call{
-		{"args_get", "ii", (*guest).argsGet},
-		{"args_sizes_get", "ii", (*guest).argsSizesGet},
-		{"environ_get", "ii", (*guest).environGet},
-		{"environ_sizes_get", "ii", (*guest).environSizesGet},
-		{"clock_res_get", "ii", (*guest).clockResGet},
-		{"clock_time_get", "iIi", (*guest).clockTimeGet},
-		{"fd_advise", "iIIi", (*guest).fdCheck},
-		{"fd_allocate", "iII", (*guest).fdAllocate},
-		{"fd_close", "i", (*guest).fdClose},
-		{"fd_datasync", "i", (*guest).fdCheck},
-		{"fd_fdstat_get", "ii", (*guest).fdFdstatGet},
-		{"fd_fdstat_set_flags", "ii", (*guest).fdFdstatSetFlags},
-		{"fd_fdstat_set_rights", "iII", refuse(errno.ENOTSUP)},
-		{"fd_filestat_get", "ii", (*guest).fdFilestatGet},
-		{"fd_filestat_set_size", "iI", (*guest).fdFilestatSetSize},
-		{"fd_filestat_set_times", "iIIi", (*guest).fdFilestatSetTimes},
-		{"fd_pread", "iiiIi", (*guest).fdPread},
-		{"fd_prestat_get", "ii", (*guest).fdPrestatGet},
-		{"fd_prestat_dir_name", "iii", (*guest).fdPrestatDirName},
-		{"fd_pwrite", "iiiIi", (*guest).fdPwrite},
-		{"fd_read", "iiii", (*guest).fdRead},
-		{"fd_readdir", "iiiIi", (*guest).fdReaddir},
-		{"fd_renumber", "ii", (*guest).fdRenumber},
-		{"fd_seek", "iIii", (*guest).fdSeek},
-		{"fd_sync", "i", (*guest).fdCheck},
-		{"fd_tell", "ii", (*guest).fdTell},
-		{"fd_write", "iiii", (*guest).fdWrite},
-		{"path_create_directory", "iii", (*guest).pathCreateDirectory},
-		{"path_filestat_get", "iiiii", (*guest).pathFilestatGet},
-		{"path_filestat_set_times", "iiiiIIi", (*guest).pathFilestatSetTimes},
-		{"path_link", "iiiiiii", (*guest).pathLink},
-		{"path_open", "iiiiiIIii", (*guest).pathOpen},
-		{"path_readlink", "iiiiii", (*guest).pathReadlink},
-		{"path_remove_directory", "iii", (*guest).pathRemoveDirectory},
-		{"path_rename", "iiiiii", (*guest).pathRename},
-		{"path_symlink", "iiiii", (*guest).pathSymlink},
-		{"path_unlink_file", "iii", (*guest).pathUnlinkFile},
-		{"poll_oneoff", "iiii", (*guest).pollOneoff},
-		{"proc_raise", "i", refuse(errno.ENOSYS)},
-		{"random_get", "ii", (*guest).randomGet},
-		{"sched_yield", "", refuse(nil)},
-		{"sock_accept", "iii", refuse(errno.ENOTSUP)},
-		{"sock_recv", "iiiiii", refuse(errno.ENOTSUP)},
-		{"sock_send", "iiiii", refuse(errno.ENOTSUP)},
-		{"sock_shutdown", "ii", refuse(errno.ENOTSUP)},
+		call2("args_get", (*guest).argsGet),
+		call2("args_sizes_get", (*guest).argsSizesGet),
+		call2("environ_get", (*guest).environGet),
+		call2("environ_sizes_get", (*guest).environSizesGet),
+		call2("clock_res_get", (*guest).clockResGet),
+		call3("clock_time_get", (*guest).clockTimeGet),
+		call4("fd_advise", (*guest).fdAdvise),
+		call3("fd_allocate", (*guest).fdAllocate),
+		call1("fd_close", (*guest).fdClose),
+		call1("fd_datasync", (*guest).fdCheck),
+		call2("fd_fdstat_get", (*guest).fdFdstatGet),
+		call2("fd_fdstat_set_flags", (*guest).fdFdstatSetFlags),
+		constant("fd_fdstat_set_rights", "iII", errno.ENOTSUP),
+		call2("fd_filestat_get", (*guest).fdFilestatGet),
+		call2("fd_filestat_set_size", (*guest).fdFilestatSetSize),
+		call4("fd_filestat_set_times", (*guest).fdFilestatSetTimes),
+		call5("fd_pread", (*guest).fdPread),
+		call2("fd_prestat_get", (*guest).fdPrestatGet),
+		call3("fd_prestat_dir_name", (*guest).fdPrestatDirName),
+		call5("fd_pwrite", (*guest).fdPwrite),
+		call4("fd_read", (*guest).fdRead),
+		call5("fd_readdir", (*guest).fdReaddir),
+		call2("fd_renumber", (*guest).fdRenumber),
+		call4("fd_seek", (*guest).fdSeek),
+		call1("fd_sync", (*guest).fdCheck),
+		call2("fd_tell", (*guest).fdTell),
+		call4("fd_write", (*guest).fdWrite),
+		call3("path_create_directory", (*guest).pathCreateDirectory),
+		call5("path_filestat_get", (*guest).pathFilestatGet),
+		call7("path_filestat_set_times", (*guest).pathFilestatSetTimes),
+		call7("path_link", (*guest).pathLink),
+		call9("path_open", (*guest).pathOpen),
+		call6("path_readlink", (*guest).pathReadlink),
+		call3("path_remove_directory", (*guest).pathRemoveDirectory),
+		call6("path_rename", (*guest).pathRename),
+		call5("path_symlink", (*guest).pathSymlink),
+		call3("path_unlink_file", (*guest).pathUnlinkFile),
+		call4("poll_oneoff", (*guest).pollOneoff),
+		constant("proc_raise", "i", errno.ENOSYS),
+		call2("random_get", (*guest).randomGet),
+		constant("sched_yield", "", nil),
+		constant("sock_accept", "iii", errno.ENOTSUP),
+		constant("sock_recv", "iiiiii", errno.ENOTSUP),
+		constant("sock_send", "iiiii", errno.ENOTSUP),
+		constant("sock_shutdown", "ii", errno.ENOTSUP),
 	}
 }
 
-// extensionCalls adds what built-in commands need and WASI lacks. tools/internal/sys is the other side.
-func extensionCalls() []call {
-	return []call{
-		{"open", "iiiii", (*guest).open},
-		{"mkdir", "iii", (*guest).mkdir},
-		{"mkfifo", "iii", (*guest).mkfifo},
-		{"chmod", "iii", (*guest).chmod},
-		{"stat", "iiii", (*guest).stat},
-		{"fstat", "ii", (*guest).fstat},
-		{"getcwd", "iii", (*guest).getcwd},
-		{"limits", "i", (*guest).limits},
-		{"sleep", "I", (*guest).sleep},
-		{"pipe", "i", (*guest).pipe},
-		{"spawn", "iiiiiiii", (*guest).spawn},
-		{"wait", "iIi", (*guest).wait},
-		{"kill", "ii", (*guest).kill},
-		{"ignore_signal", "i", (*guest).ignoreSignal},
-		{"delegate", "iii", (*guest).delegate},
+// extension adds what commands need and WASI lacks, under the capability that allows it.
+// tools/internal/sys is the other side.
+func extension() map[capability.Set][]call {
+	return map[capability.Set][]call{
+		capability.Files: {
+			call5("open", (*guest).open),
+			call3("mkdir", (*guest).mkdir),
+			call3("mkfifo", (*guest).mkfifo),
+			call3("chmod", (*guest).chmod),
+			call4("stat", (*guest).stat),
+			call2("fstat", (*guest).fstat),
+			call3("getcwd", (*guest).getcwd),
+			call1("limits", (*guest).limits),
+			call1("sleep", (*guest).sleep),
+		},
+		capability.Commands: {
+			call1("pipe", (*guest).pipe),
+			call8("spawn", (*guest).spawn),
+			call3("wait", (*guest).wait),
+			call2("kill", (*guest).kill),
+			call1("ignore_signal", (*guest).ignoreSignal),
+		},
+		capability.Delegate: {
+			call3("delegate", (*guest).delegate),
+		},
 	}
+}
+
+// extensionCalls returns the calls that a module may import from the extension.
+func extensionCalls(can capability.Set) (allowed []call) {
+	groups := extension()
+	for _, needed := range slices.Sorted(maps.Keys(groups)) {
+		if can.Has(needed) {
+			allowed = append(allowed, groups[needed]...)
+		}
+	}
+	return allowed
+}
+
+// capabilityFor returns what a module needs in order to import a function.
+func capabilityFor(module, name string) capability.Set {
+	if module != extensionModule {
+		return 0
+	}
+	for needed, calls := range extension() {
+		if slices.ContainsFunc(calls, func(c call) bool { return c.name == name }) {
+			return needed
+		}
+	}
+	return 0
 }
 
 // invoke runs a call and returns its error number.
-func (c *call) invoke(g *guest, a []uint64) (number uint32) {
+func (c *call) invoke(g *guest, stack []uint64) (number uint32) {
 	defer func() {
 		if r := recover(); r == (fault{}) {
 			number = errno.WASI(errno.EFAULT)
@@ -112,11 +134,11 @@ func (c *call) invoke(g *guest, a []uint64) (number uint32) {
 	}()
 	for i := range len(c.parameters) {
 		if c.parameters[i] == 'i' {
-			a[i] = uint64(uint32(a[i])) // wazero leaves the upper half undefined
+			stack[i] = uint64(uint32(stack[i])) // wazero leaves the upper half undefined
 		}
 	}
 	g.stopIfKilled()
-	err := c.run(g, a)
+	err := c.run(g, stack)
 	g.stopIfKilled()
 	return errno.WASI(err)
 }
@@ -141,7 +163,7 @@ func hostModule(r wazero.Runtime, name string, calls []call) wazero.HostModuleBu
 	return module
 }
 
-func exportCalls(ctx context.Context, r wazero.Runtime, builtIn bool) error {
+func exportCalls(ctx context.Context, r wazero.Runtime, can capability.Set) error {
 	standard, metering := hostModule(r, wasiModule, wasiCalls()), r.NewHostModuleBuilder(meter.HostModule)
 	export(standard, "proc_exit", "i", "", func(_ *guest, stack []uint64) { panic(sys.NewExitError(uint32(stack[0]) & 0xff)) })
 	export(metering, meter.Refuel, "", "i", func(g *guest, stack []uint64) {
@@ -150,8 +172,8 @@ func exportCalls(ctx context.Context, r wazero.Runtime, builtIn bool) error {
 	})
 	export(metering, meter.GrowStack, "i", "i", (*guest).growStack)
 	modules := []wazero.HostModuleBuilder{standard, metering}
-	if builtIn {
-		modules = append(modules, hostModule(r, extensionModule, extensionCalls()))
+	if calls := extensionCalls(can); len(calls) > 0 {
+		modules = append(modules, hostModule(r, extensionModule, calls))
 	}
 	for _, module := range modules {
 		if _, err := module.Instantiate(ctx); err != nil {

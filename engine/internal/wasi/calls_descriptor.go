@@ -15,27 +15,29 @@ const (
 )
 
 // fdCheck serves the calls that have nothing to do in memory.
-func (g *guest) fdCheck(a []uint64) error {
-	_, err := g.descriptor(a[0])
+func (g *guest) fdCheck(fd word) error {
+	_, err := g.descriptor(fd)
 	return err
 }
 
-func (g *guest) fdClose(a []uint64) error {
-	d, err := g.descriptor(a[0])
+func (g *guest) fdAdvise(fd word, _, _ int64, _ word) error { return g.fdCheck(fd) }
+
+func (g *guest) fdClose(fd word) error {
+	d, err := g.descriptor(fd)
 	if err == nil {
 		d.file.Release()
-		g.files[a[0]] = nil
+		g.files[fd] = nil
 	}
 	return err
 }
 
-func (g *guest) fdRenumber(a []uint64) error {
-	d, err := g.descriptor(a[0])
-	if err != nil || a[0] == a[1] {
+func (g *guest) fdRenumber(from, to word) error {
+	d, err := g.descriptor(from)
+	if err != nil || from == to {
 		return err
 	}
-	if err = g.fdClose(a[1:]); err == nil {
-		g.files[a[0]], g.files[a[1]] = nil, d
+	if err = g.fdClose(to); err == nil {
+		g.files[from], g.files[to] = nil, d
 	}
 	return err
 }
@@ -66,12 +68,12 @@ func fileType(mode fs.FileMode) byte {
 	return 0
 }
 
-func (g *guest) fdFdstatGet(a []uint64) error {
-	info, err := g.describe(a[0])
+func (g *guest) fdFdstatGet(fd, statAt word) error {
+	info, err := g.describe(fd)
 	if err != nil {
 		return err
 	}
-	d, out, rights := g.files[a[0]], g.bytes(a[1], 24), uint64(allRights)
+	d, out, rights := g.files[fd], g.bytes(statAt, 24), uint64(allRights)
 	clear(out)
 	if out[0] = fileType(info.Mode); d.appends {
 		out[2] = appendFlag
@@ -91,18 +93,18 @@ func (g *guest) fdFdstatGet(a []uint64) error {
 }
 
 // fdFdstatSetFlags accepts only the flags that already hold. Every descriptor blocks.
-func (g *guest) fdFdstatSetFlags(a []uint64) error {
-	d, err := g.descriptor(a[0])
-	if err == nil && (a[1]&^appendFlag != 0 || d.appends != (a[1] == appendFlag)) {
+func (g *guest) fdFdstatSetFlags(fd, flags word) error {
+	d, err := g.descriptor(fd)
+	if err == nil && (flags&^appendFlag != 0 || d.appends != (flags == appendFlag)) {
 		return errno.ENOTSUP
 	}
 	return err
 }
 
-func (g *guest) fdFilestatGet(a []uint64) error {
-	info, err := g.describe(a[0])
+func (g *guest) fdFilestatGet(fd, statAt word) error {
+	info, err := g.describe(fd)
 	if err == nil {
-		g.putFilestat(a[1], info)
+		g.putFilestat(statAt, info)
 	}
 	return err
 }
@@ -118,43 +120,43 @@ func (g *guest) putWords(address uint64, words ...uint64) {
 	}
 }
 
-func (g *guest) fdFilestatSetTimes(a []uint64) error {
-	opened, err := g.describe(a[0])
+func (g *guest) fdFilestatSetTimes(fd word, accessed, modified int64, which word) error {
+	opened, err := g.describe(fd)
 	if err != nil {
 		return err
 	}
-	name := g.files[a[0]].path
+	name := g.files[fd].path
 	if named, err := g.process.Stat(name); err != nil || named.Inode != opened.Inode {
 		return errno.ENOTSUP // times are set by name, and the file no longer has that one
 	}
-	return g.setTimes(name, true, a[1], a[2], a[3])
+	return g.setTimes(name, true, accessed, modified, which)
 }
 
-func (g *guest) fdPrestatGet(a []uint64) error {
-	if d, err := g.descriptor(a[0]); err != nil || d.file != nil {
+func (g *guest) fdPrestatGet(fd, prestatAt word) error {
+	if d, err := g.descriptor(fd); err != nil || d.file != nil {
 		return errno.EBADF
 	}
-	g.put64(a[1], uint64(len("/"))<<32)
+	g.put64(prestatAt, uint64(len("/"))<<32)
 	return nil
 }
 
-func (g *guest) fdPrestatDirName(a []uint64) error {
-	if d, err := g.descriptor(a[0]); err != nil || d.file != nil {
+func (g *guest) fdPrestatDirName(fd, nameAt, nameLen word) error {
+	if d, err := g.descriptor(fd); err != nil || d.file != nil {
 		return errno.EBADF
 	}
-	if copy(g.bytes(a[1], a[2]), "/") == 0 {
+	if copy(g.bytes(nameAt, nameLen), "/") == 0 {
 		return errno.ENAMETOOLONG
 	}
 	return nil
 }
 
-func (g *guest) fdReaddir(a []uint64) error {
+func (g *guest) fdReaddir(fd, bufferAt, bufferLen word, start int64, usedAt word) error {
 	const headerSize, dotEntries = 24, 2
-	d, err := g.descriptor(a[0])
+	d, err := g.descriptor(fd)
 	if err != nil {
 		return err
 	}
-	out, cookie := g.bytes(a[1], a[2]), a[3]
+	out, cookie := g.bytes(bufferAt, bufferLen), uint64(start)
 	if d.listing == nil || cookie == 0 {
 		entries, err := g.list(d)
 		if err != nil {
@@ -169,7 +171,7 @@ func (g *guest) fdReaddir(a []uint64) error {
 		var header [headerSize]byte
 		le.PutUint64(header[:], cookie+1)
 		// The inode is left 0, for unknown: wasi-libc then looks it up, which a listing would have to as well.
-		if !g.module.usesLibc {
+		if !g.module.UsesLibc {
 			le.PutUint64(header[8:], cookie+1) // Go skips entries whose inode is 0, and never shows it
 		}
 		le.PutUint32(header[16:], uint32(len(entry.Name)))
@@ -177,7 +179,7 @@ func (g *guest) fdReaddir(a []uint64) error {
 		used += copy(out[used:], header[:])
 		used += copy(out[used:], entry.Name)
 	}
-	g.put32(a[4], uint32(used))
+	g.put32(usedAt, uint32(used))
 	return nil
 }
 

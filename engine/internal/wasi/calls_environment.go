@@ -8,15 +8,25 @@ import (
 	"github.com/leash/leash/internal/errno"
 )
 
-func (g *guest) argsGet(a []uint64) error      { return g.putStrings(g.command.Args, a[0], a[1]) }
-func (g *guest) argsSizesGet(a []uint64) error { return g.putSizes(g.command.Args, a[0], a[1]) }
-func (g *guest) environGet(a []uint64) error   { return g.putStrings(g.environment(), a[0], a[1]) }
+func (g *guest) argsGet(pointersAt, textAt word) error {
+	return g.putStrings(g.command.Args, pointersAt, textAt)
+}
 
-func (g *guest) environSizesGet(a []uint64) error { return g.putSizes(g.environment(), a[0], a[1]) }
+func (g *guest) argsSizesGet(countAt, sizeAt word) error {
+	return g.putSizes(g.command.Args, countAt, sizeAt)
+}
 
-// environment makes sure of PWD for a user's module, since Go's port takes its directory from that.
+func (g *guest) environGet(pointersAt, textAt word) error {
+	return g.putStrings(g.environment(), pointersAt, textAt)
+}
+
+func (g *guest) environSizesGet(countAt, sizeAt word) error {
+	return g.putSizes(g.environment(), countAt, sizeAt)
+}
+
+// environment makes sure of PWD for a plain WASI command, since Go's port takes its directory from that.
 func (g *guest) environment() []string {
-	if g.module.builtIn {
+	if g.module.Pooled {
 		return g.command.Env
 	}
 	env := slices.DeleteFunc(slices.Clone(g.command.Env), func(pair string) bool { return len(pair) >= 4 && pair[:4] == "PWD=" })
@@ -58,27 +68,27 @@ func now(clock uint64) int64 {
 	return int64(time.Since(monotonicZero))
 }
 
-func (g *guest) clockResGet(a []uint64) error {
-	if a[0] > lastClock {
+func (g *guest) clockResGet(clock, resultAt word) error {
+	if clock > lastClock {
 		return errno.EINVAL
 	}
-	g.put64(a[1], uint64(time.Microsecond))
+	g.put64(resultAt, uint64(time.Microsecond))
 	return nil
 }
 
-func (g *guest) clockTimeGet(a []uint64) error {
-	if a[0] > lastClock {
+func (g *guest) clockTimeGet(clock word, _ int64, resultAt word) error {
+	if clock > lastClock {
 		return errno.EINVAL
 	}
-	g.put64(a[2], uint64(now(a[0])))
+	g.put64(resultAt, uint64(now(clock)))
 	return nil
 }
 
 // hostWorkUnit bounds what one step of a call does before it looks whether the process was killed.
 const hostWorkUnit = 1 << 20
 
-func (g *guest) randomGet(a []uint64) error {
-	for part := range slices.Chunk(g.bytes(a[0], a[1]), hostWorkUnit) {
+func (g *guest) randomGet(bufferAt, bufferLen word) error {
+	for part := range slices.Chunk(g.bytes(bufferAt, bufferLen), hostWorkUnit) {
 		g.stopIfKilled()
 		_, _ = rand.Read(part) // documented never to fail
 	}

@@ -35,23 +35,23 @@ func (g *guest) transfer(vector, count, totalAt uint64, move func(buf []byte) (n
 	return nil
 }
 
-func (g *guest) fdRead(a []uint64) error {
-	f := g.file(a[0])
+func (g *guest) fdRead(fd, vectorAt, count, totalAt word) error {
+	f := g.file(fd)
 	if f == nil {
 		return errno.EBADF
 	}
-	return g.transfer(a[1], a[2], a[3], func(buf []byte) (int, bool, error) {
+	return g.transfer(vectorAt, count, totalAt, func(buf []byte) (int, bool, error) {
 		n, err := g.process.Read(f, buf)
 		return n, f.Disk() != nil, err
 	})
 }
 
-func (g *guest) fdWrite(a []uint64) error {
-	f := g.file(a[0])
+func (g *guest) fdWrite(fd, vectorAt, count, totalAt word) error {
+	f := g.file(fd)
 	if f == nil {
 		return errno.EBADF
 	}
-	return g.transfer(a[1], a[2], a[3], func(buf []byte) (int, bool, error) {
+	return g.transfer(vectorAt, count, totalAt, func(buf []byte) (int, bool, error) {
 		n, err := g.process.Write(f, buf)
 		return n, true, err
 	})
@@ -69,10 +69,12 @@ func (g *guest) disk(fd uint64, otherwise error) (*vfs.File, error) {
 	return f.Disk(), nil
 }
 
-func (g *guest) fdPread(a []uint64) error { return g.transferAt(a, (*vfs.File).ReadAt) }
+func (g *guest) fdPread(fd, vectorAt, count word, offset int64, totalAt word) error {
+	return g.transferAt(fd, vectorAt, count, offset, totalAt, (*vfs.File).ReadAt)
+}
 
-func (g *guest) fdPwrite(a []uint64) error {
-	return g.transferAt(a, func(disk *vfs.File, data []byte, offset int64) (int, error) {
+func (g *guest) fdPwrite(fd, vectorAt, count word, offset int64, totalAt word) error {
+	return g.transferAt(fd, vectorAt, count, offset, totalAt, func(disk *vfs.File, data []byte, offset int64) (int, error) {
 		if err := g.process.CheckFileSize(offset + int64(len(data))); err != nil {
 			return 0, err
 		}
@@ -80,37 +82,36 @@ func (g *guest) fdPwrite(a []uint64) error {
 	})
 }
 
-func (g *guest) transferAt(a []uint64, move func(*vfs.File, []byte, int64) (int, error)) error {
-	disk, err := g.disk(a[0], errno.ESPIPE)
+func (g *guest) transferAt(fd, vectorAt, count word, offset int64, totalAt word, move func(*vfs.File, []byte, int64) (int, error)) error {
+	disk, err := g.disk(fd, errno.ESPIPE)
 	if err != nil {
 		return err
 	}
-	offset := int64(a[3])
-	return g.transfer(a[1], a[2], a[4], func(buf []byte) (int, bool, error) {
+	return g.transfer(vectorAt, count, totalAt, func(buf []byte) (int, bool, error) {
 		n, err := move(disk, buf, offset)
 		offset += int64(n)
 		return n, true, err
 	})
 }
 
-func (g *guest) fdSeek(a []uint64) error {
-	f := g.file(a[0])
+func (g *guest) fdSeek(fd word, distance int64, whence, offsetAt word) error {
+	f := g.file(fd)
 	if f == nil {
 		return errno.EBADF
 	}
-	offset, err := f.Seek(int64(a[1]), int(a[2]))
-	g.put64(a[3], uint64(offset))
+	offset, err := f.Seek(distance, int(whence))
+	g.put64(offsetAt, uint64(offset))
 	return err
 }
 
-func (g *guest) fdTell(a []uint64) error { return g.fdSeek([]uint64{a[0], 0, io.SeekCurrent, a[1]}) }
+func (g *guest) fdTell(fd, offsetAt word) error { return g.fdSeek(fd, 0, io.SeekCurrent, offsetAt) }
 
-func (g *guest) fdFilestatSetSize(a []uint64) error {
-	disk, err := g.disk(a[0], errno.EINVAL)
+func (g *guest) fdFilestatSetSize(fd word, size int64) error {
+	disk, err := g.disk(fd, errno.EINVAL)
 	if err != nil {
 		return err
 	}
-	return g.resize(disk, int64(a[1]))
+	return g.resize(disk, size)
 }
 
 func (g *guest) resize(disk *vfs.File, size int64) error {
@@ -122,12 +123,11 @@ func (g *guest) resize(disk *vfs.File, size int64) error {
 	return disk.Truncate(size)
 }
 
-func (g *guest) fdAllocate(a []uint64) error {
-	disk, err := g.disk(a[0], errno.ESPIPE)
+func (g *guest) fdAllocate(fd word, offset, length int64) error {
+	disk, err := g.disk(fd, errno.ESPIPE)
 	if err != nil {
 		return err
 	}
-	offset, length := int64(a[1]), int64(a[2])
 	if offset < 0 || length <= 0 || offset+length < 0 {
 		return errno.EINVAL
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leash/leash/engine/internal/capability"
 	"github.com/leash/leash/engine/internal/proc"
 	"github.com/leash/leash/internal/errno"
 )
@@ -22,7 +23,7 @@ func (g *guest) path(fd, address, length uint64) (string, error) {
 		return "", errno.ENOTDIR
 	case name == "" || name[0] == '/':
 		return name, nil
-	case d.file == nil && g.module.usesLibc:
+	case d.file == nil && g.module.UsesLibc && !g.module.Can.Has(capability.ExactPaths):
 		return g.libcPath(name), nil
 	}
 	return strings.TrimSuffix(d.path, "/") + "/" + name, nil
@@ -39,78 +40,83 @@ func (g *guest) libcPath(name string) string {
 	return g.process.Abs(name)
 }
 
-// atPath runs an operation on the name that the first three arguments give.
-func (g *guest) atPath(a []uint64, run func(name string) error) error {
-	name, err := g.path(a[0], a[1], a[2])
+// atPath runs an operation on a name that is relative to a descriptor.
+func (g *guest) atPath(dir, nameAt, nameLen word, run func(name string) error) error {
+	name, err := g.path(dir, nameAt, nameLen)
 	if err != nil {
 		return err
 	}
 	return run(name)
 }
 
-func (g *guest) pathRemoveDirectory(a []uint64) error { return g.atPath(a, g.process.FS().Rmdir) }
-func (g *guest) pathUnlinkFile(a []uint64) error      { return g.atPath(a, g.process.FS().Unlink) }
-
-func (g *guest) pathCreateDirectory(a []uint64) error {
-	return g.atPath(a, func(name string) error { return g.process.FS().Mkdir(name, 0o777&^g.process.Umask) })
+func (g *guest) pathRemoveDirectory(dir, nameAt, nameLen word) error {
+	return g.atPath(dir, nameAt, nameLen, g.process.FS().Rmdir)
 }
 
-func (g *guest) pathRename(a []uint64) error {
-	return g.atPath(a, func(from string) error {
-		return g.atPath(a[3:], func(to string) error { return g.process.FS().Rename(from, to) })
+func (g *guest) pathUnlinkFile(dir, nameAt, nameLen word) error {
+	return g.atPath(dir, nameAt, nameLen, g.process.FS().Unlink)
+}
+
+func (g *guest) pathCreateDirectory(dir, nameAt, nameLen word) error {
+	return g.atPath(dir, nameAt, nameLen, func(name string) error { return g.process.FS().Mkdir(name, 0o777&^g.process.Umask) })
+}
+
+func (g *guest) pathRename(fromDir, fromAt, fromLen, toDir, toAt, toLen word) error {
+	return g.atPath(fromDir, fromAt, fromLen, func(from string) error {
+		return g.atPath(toDir, toAt, toLen, func(to string) error { return g.process.FS().Rename(from, to) })
 	})
 }
 
-func (g *guest) pathSymlink(a []uint64) error {
-	return g.atPath(a[2:], func(name string) error { return g.process.FS().Symlink(g.name(a[0], a[1]), name) })
+func (g *guest) pathSymlink(targetAt, targetLen, dir, nameAt, nameLen word) error {
+	return g.atPath(dir, nameAt, nameLen, func(name string) error { return g.process.FS().Symlink(g.name(targetAt, targetLen), name) })
 }
 
-func (g *guest) pathLink(a []uint64) error {
-	from, err := g.path(a[0], a[2], a[3])
-	if err == nil && a[1]&followLinks != 0 {
+func (g *guest) pathLink(fromDir, lookup, fromAt, fromLen, toDir, toAt, toLen word) error {
+	from, err := g.path(fromDir, fromAt, fromLen)
+	if err == nil && lookup&followLinks != 0 {
 		from, err = g.process.Realpath(from)
 	}
 	if err != nil {
 		return err
 	}
-	return g.atPath(a[4:], func(to string) error { return g.process.FS().Link(from, to) })
+	return g.atPath(toDir, toAt, toLen, func(to string) error { return g.process.FS().Link(from, to) })
 }
 
-func (g *guest) pathReadlink(a []uint64) error {
-	return g.atPath(a, func(name string) error {
+func (g *guest) pathReadlink(dir, nameAt, nameLen, bufferAt, bufferLen, usedAt word) error {
+	return g.atPath(dir, nameAt, nameLen, func(name string) error {
 		target, err := g.process.FS().Readlink(name)
-		g.put32(a[5], uint32(copy(g.bytes(a[3], a[4]), target)))
+		g.put32(usedAt, uint32(copy(g.bytes(bufferAt, bufferLen), target)))
 		return err
 	})
 }
 
-func (g *guest) pathFilestatGet(a []uint64) error {
-	name, err := g.path(a[0], a[2], a[3])
+func (g *guest) pathFilestatGet(dir, lookup, nameAt, nameLen, statAt word) error {
+	name, err := g.path(dir, nameAt, nameLen)
 	if err != nil {
 		return err
 	}
-	info, err := g.process.Describe(name, a[1]&followLinks != 0)
+	info, err := g.process.Describe(name, lookup&followLinks != 0)
 	if err == nil {
-		g.putFilestat(a[4], info)
+		g.putFilestat(statAt, info)
 	}
 	return err
 }
 
-func (g *guest) pathFilestatSetTimes(a []uint64) error {
-	name, err := g.path(a[0], a[2], a[3])
+func (g *guest) pathFilestatSetTimes(dir, lookup, nameAt, nameLen word, accessed, modified int64, which word) error {
+	name, err := g.path(dir, nameAt, nameLen)
 	if err != nil {
 		return err
 	}
-	return g.setTimes(name, a[1]&followLinks != 0, a[4], a[5], a[6])
+	return g.setTimes(name, lookup&followLinks != 0, accessed, modified, which)
 }
 
-func (g *guest) setTimes(name string, follow bool, accessed, modified, which uint64) error {
+func (g *guest) setTimes(name string, follow bool, accessed, modified int64, which word) error {
 	const given, current = 1, 2
-	pick := func(value, which uint64) (t time.Time) {
+	pick := func(value int64, which word) (t time.Time) {
 		if which&current != 0 {
 			t = time.Now()
 		} else if which&given != 0 {
-			t = time.Unix(0, int64(value))
+			t = time.Unix(0, value)
 		}
 		return t
 	}
@@ -124,14 +130,13 @@ func (g *guest) setTimes(name string, follow bool, accessed, modified, which uin
 	return set(name, pick(accessed, which), pick(modified, which>>2))
 }
 
-func (g *guest) pathOpen(a []uint64) error {
+func (g *guest) pathOpen(dir, lookup, nameAt, nameLen, how word, rights, _ int64, flags, fdAt word) error {
 	const create, directory, exclusive, truncate = 1, 2, 4, 8
-	how, rights := a[4], a[5]
-	name, err := g.path(a[0], a[2], a[3])
+	name, err := g.path(dir, nameAt, nameLen)
 	if err != nil {
 		return err
 	}
-	info, err := g.process.Describe(name, a[1]&followLinks != 0)
+	info, err := g.process.Describe(name, lookup&followLinks != 0)
 	switch {
 	case err != nil:
 	case info.Mode&fs.ModeSymlink != 0 && how&exclusive == 0:
@@ -146,8 +151,8 @@ func (g *guest) pathOpen(a []uint64) error {
 		flag = proc.WriteOnly
 	}
 	flag |= flagIf(how&create, proc.Create) | flagIf(how&exclusive, proc.Exclusive) |
-		flagIf(how&truncate, proc.Truncate) | flagIf(a[7]&appendFlag, proc.Append)
-	return g.openAs(name, flag, 0o666, a[8])
+		flagIf(how&truncate, proc.Truncate) | flagIf(flags&appendFlag, proc.Append)
+	return g.openAs(name, flag, 0o666, fdAt)
 }
 
 func flagIf(bit uint64, flag int) int {

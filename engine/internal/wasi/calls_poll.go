@@ -16,12 +16,11 @@ const (
 	pollInterval = time.Millisecond
 )
 
-func (g *guest) pollOneoff(a []uint64) error {
-	count := a[2]
+func (g *guest) pollOneoff(subscriptionsAt, eventsAt, count, readyAt word) error {
 	if count == 0 || count > maxSubscriptions {
 		return errno.EINVAL
 	}
-	subscriptions, events := g.bytes(a[0], count*subscriptionSize), g.bytes(a[1], count*eventSize)
+	subscriptions, events := g.bytes(subscriptionsAt, count*subscriptionSize), g.bytes(eventsAt, count*eventSize)
 	started := time.Now()
 	for {
 		ready, pause := 0, time.Duration(math.MaxInt64)
@@ -38,7 +37,7 @@ func (g *guest) pollOneoff(a []uint64) error {
 			ready++
 		}
 		if ready > 0 {
-			g.put32(a[3], uint32(ready))
+			g.put32(readyAt, uint32(ready))
 			return nil
 		}
 		if g.process == nil {

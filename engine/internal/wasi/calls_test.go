@@ -3,18 +3,22 @@ package wasi
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/leash/leash/engine/internal/capability"
 	"github.com/leash/leash/engine/internal/proc"
 	"github.com/leash/leash/internal/errno"
 	"github.com/leash/leash/vfs"
 	"github.com/leash/leash/wasmbin"
 	"github.com/tetratelabs/wazero/sys"
 )
+
+const everything = ^capability.Set(0)
 
 type closedGate struct{ proc.Gate }
 
@@ -83,7 +87,7 @@ func TestBadPointersAndDescriptors(t *testing.T) {
 
 // FuzzCalls makes any calls with any arguments. None may panic, write outside the guest's memory or leak from the budget.
 func FuzzCalls(f *testing.F) {
-	calls := append(wasiCalls(), extensionCalls()...)
+	calls := append(wasiCalls(), extensionCalls(everything)...)
 	for i := range calls {
 		f.Add([]byte{45, 0, 2, 66, 255, 64, byte(i), 4, 0, 1, 2, 3, 4, 5, 6, 7}, []byte("/f\x00\x00\x10\x00\x00\x00"))
 		f.Add([]byte{byte(i), 3, 250, 251, 252, 253, 254, 255, 250, 251}, []byte("a/../b"))
@@ -132,7 +136,7 @@ func TestPooledInstancesKeepNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	host := &Host{MaxMemory: 64 << 20}
-	m := host.BuiltIn(sources[slices.IndexFunc(sources, func(s wasmbin.Module) bool { return s.Name == "core" })])
+	m := host.BuiltIn(sources[slices.IndexFunc(sources, func(s wasmbin.Module) bool { return s.Name == "core" })], everything)
 	if err := m.Load(); err != nil {
 		t.Fatal(err)
 	}
@@ -160,4 +164,49 @@ func TestPooledInstancesKeepNothing(t *testing.T) {
 	if err := host.Close(); err != nil || first.memory.reserved != nil {
 		t.Errorf("closing gave %v, or left the memory mapped", err)
 	}
+}
+
+// importing returns a command that imports one function of the extension, with two parameters.
+func importing(name string) []byte {
+	section := func(id byte, content string) string { return string([]byte{id, byte(len(content))}) + content }
+	return []byte("\x00asm\x01\x00\x00\x00" +
+		section(1, "\x02\x60\x02\x7f\x7f\x01\x7f\x60\x00\x00") + // the types (i32, i32) i32 and ()
+		section(2, "\x01\x05leash"+string(rune(len(name)))+name+"\x00\x00") +
+		section(3, "\x01\x01") + section(7, "\x01\x06_start\x00\x01") + section(10, "\x01\x02\x00\x0b"))
+}
+
+func TestCapabilitiesDecideTheImports(t *testing.T) {
+	host := &Host{MaxMemory: 64 << 20}
+	load := func(name string, can capability.Set) error {
+		m, err := host.Foreign(importing(name), can)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return m.Load()
+	}
+	for name, needed := range map[string]capability.Set{"fstat": capability.Files, "kill": capability.Commands} {
+		if err := load(name, needed); err != nil {
+			t.Errorf("%s with %v: %v", name, needed, err)
+		}
+		want := fmt.Sprintf("needs the capability %q", needed)
+		if err := load(name, everything&^needed); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", name, err, want)
+		}
+	}
+	if err := host.Close(); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestDelegationGainsNoCapability(t *testing.T) {
+	host := &Host{}
+	host.Add(Spec{Name: "online", Pooled: true, Can: capability.Delegate | capability.Network})
+	_ = inProcess("", time.Minute, func(p *proc.Process) {
+		g := plainGuest(p, append([]byte("online"), make([]byte, 64)...))
+		defer g.close()
+		g.module = host.Add(Spec{Name: "offline", Pooled: true, Can: capability.Delegate})
+		if err := g.delegate(0, word(len("online")), 8); err != errno.ENOENT {
+			t.Errorf("got %v", err)
+		}
+	})
 }

@@ -13,16 +13,16 @@ import (
 func (m *Module) load() (err error) {
 	defer func() {
 		if r := recover(); r != nil {
-			err = fmt.Errorf("compiling module %s: %v", m.name, r)
+			err = fmt.Errorf("compiling module %s: %v", m.Name, r)
 		}
 	}()
-	binary, err := m.binary()
+	binary, err := m.Binary()
 	if err != nil {
 		return err
 	}
 	entry := m.entry
 	if !entry.filled && m.host.Compiling != nil {
-		m.host.Compiling(m.name)
+		m.host.Compiling(m.Name)
 	}
 	err = m.compile(binary, entry.dir)
 	if err != nil && entry.filled {
@@ -32,10 +32,13 @@ func (m *Module) load() (err error) {
 	if err != nil && entry.dir != "" {
 		err = m.compile(binary, "")
 	}
+	if err == nil {
+		err = m.checkImports()
+	}
 	switch {
 	case err != nil:
 		return err
-	case m.builtIn:
+	case m.Pooled:
 		return m.initialise()
 	}
 	return m.checkCommand()
@@ -59,7 +62,7 @@ func (m *Module) compile(binary []byte, cacheDir string) (err error) {
 	}
 	ctx := context.Background()
 	m.runtime = wazero.NewRuntimeWithConfig(ctx, config)
-	if err := exportCalls(ctx, m.runtime, m.builtIn); err != nil {
+	if err := exportCalls(ctx, m.runtime, m.Can); err != nil {
 		return err
 	}
 	m.compiled, err = m.runtime.CompileModule(experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0)), binary)

@@ -12,36 +12,36 @@ import (
 func fromUnixMode(bits uint64) fs.FileMode { return unixmode.Perm(uint32(bits)) }
 
 // open takes Linux's flags.
-func (g *guest) open(a []uint64) error {
-	flag := flagIf(a[2]&1, proc.WriteOnly) | flagIf(a[2]&2, proc.ReadWrite) | flagIf(a[2]&0o100, proc.Create) |
-		flagIf(a[2]&0o200, proc.Exclusive) | flagIf(a[2]&0o1000, proc.Truncate) | flagIf(a[2]&0o2000, proc.Append)
-	return g.openAs(g.name(a[0], a[1]), flag, a[3], a[4])
+func (g *guest) open(nameAt, nameLen, flags, perm, fdAt word) error {
+	flag := flagIf(flags&1, proc.WriteOnly) | flagIf(flags&2, proc.ReadWrite) | flagIf(flags&0o100, proc.Create) |
+		flagIf(flags&0o200, proc.Exclusive) | flagIf(flags&0o1000, proc.Truncate) | flagIf(flags&0o2000, proc.Append)
+	return g.openAs(g.name(nameAt, nameLen), flag, perm, fdAt)
 }
 
-func (g *guest) mkdir(a []uint64) error {
-	return g.process.FS().Mkdir(g.name(a[0], a[1]), fromUnixMode(a[2])&^g.process.Umask)
+func (g *guest) mkdir(nameAt, nameLen, perm word) error {
+	return g.process.FS().Mkdir(g.name(nameAt, nameLen), fromUnixMode(perm)&^g.process.Umask)
 }
 
-func (g *guest) mkfifo(a []uint64) error {
-	return g.process.FS().Mkfifo(g.name(a[0], a[1]), fromUnixMode(a[2])&^g.process.Umask)
+func (g *guest) mkfifo(nameAt, nameLen, perm word) error {
+	return g.process.FS().Mkfifo(g.name(nameAt, nameLen), fromUnixMode(perm)&^g.process.Umask)
 }
 
-func (g *guest) chmod(a []uint64) error {
-	return g.process.FS().Chmod(g.name(a[0], a[1]), fromUnixMode(a[2]))
+func (g *guest) chmod(nameAt, nameLen, perm word) error {
+	return g.process.FS().Chmod(g.name(nameAt, nameLen), fromUnixMode(perm))
 }
 
-func (g *guest) stat(a []uint64) error {
-	info, err := g.process.Describe(g.name(a[0], a[1]), a[2] != 0)
+func (g *guest) stat(nameAt, nameLen, follow, infoAt word) error {
+	info, err := g.process.Describe(g.name(nameAt, nameLen), follow != 0)
 	if err == nil {
-		g.putInfo(a[3], info)
+		g.putInfo(infoAt, info)
 	}
 	return err
 }
 
-func (g *guest) fstat(a []uint64) error {
-	info, err := g.describe(a[0])
+func (g *guest) fstat(fd, infoAt word) error {
+	info, err := g.describe(fd)
 	if err == nil {
-		g.putInfo(a[1], info)
+		g.putInfo(infoAt, info)
 	}
 	return err
 }
@@ -52,18 +52,18 @@ func (g *guest) putInfo(address uint64, info vfs.Info) {
 		uint64(unixmode.Of(info.Mode))|uint64(info.Links)<<32)
 }
 
-func (g *guest) getcwd(a []uint64) error {
-	g.put32(a[2], uint32(copy(g.bytes(a[0], a[1]), g.process.Dir())))
+func (g *guest) getcwd(bufferAt, bufferLen, usedAt word) error {
+	g.put32(usedAt, uint32(copy(g.bytes(bufferAt, bufferLen), g.process.Dir())))
 	return nil
 }
 
-func (g *guest) limits(a []uint64) error {
-	g.put64(a[0], uint64(g.module.host.MaxMemory))
+func (g *guest) limits(limitsAt word) error {
+	g.put64(limitsAt, uint64(g.module.host.MaxMemory))
 	if g.process != nil {
 		used, quota := g.process.FS().Usage()
-		g.putWords(a[0]+8, uint64(quota), uint64(used), uint64(g.process.Umask))
+		g.putWords(limitsAt+8, uint64(quota), uint64(used), uint64(g.process.Umask))
 	}
 	return nil
 }
 
-func (g *guest) sleep(a []uint64) error { return g.process.Sleep(time.Duration(a[0])) }
+func (g *guest) sleep(nanoseconds int64) error { return g.process.Sleep(time.Duration(nanoseconds)) }

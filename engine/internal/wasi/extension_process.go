@@ -11,22 +11,24 @@ import (
 
 const (
 	// maxCommandLine is Linux's usual limit on arguments and environment together.
-	maxCommandLine = 2 << 20
-	maxUnreaped    = 4096
-	anyChild       = 1<<32 - 1
+	maxCommandLine  = 2 << 20
+	maxUnreaped     = 4096
+	standardStreams = 3
+	wordSize        = 4
+	anyChild        = 1<<32 - 1
 )
 
-func (g *guest) pipe(a []uint64) error {
-	g.put64(a[0], 0) // a bad address must fail before there is anything to clean up
+func (g *guest) pipe(endsAt word) error {
+	g.put64(endsAt, 0) // a bad address must fail before there is anything to clean up
 	r, w, err := g.process.Pipe()
 	if err != nil {
 		return err
 	}
-	if err := g.install(&descriptor{file: r}, a[0]); err != nil {
+	if err := g.install(&descriptor{file: r}, endsAt); err != nil {
 		w.Release()
 		return err
 	}
-	return g.install(&descriptor{file: w}, a[0]+4)
+	return g.install(&descriptor{file: w}, endsAt+wordSize)
 }
 
 // strings reads a list in which each string ends with NUL.
@@ -36,13 +38,13 @@ func (g *guest) strings(address, length uint64) []string {
 }
 
 // spawn starts a command through the gate, exactly as the shell does.
-func (g *guest) spawn(a []uint64) error {
-	if a[1]+a[3] > maxCommandLine {
+func (g *guest) spawn(argsAt, argsLen, envAt, envLen, dirAt, dirLen, streamsAt, pidAt word) error {
+	if argsLen+envLen > maxCommandLine {
 		return errno.E2BIG
 	}
-	cmd := proc.Command{Args: g.strings(a[0], a[1]), Env: g.strings(a[2], a[3])}
-	streams, result := g.bytes(a[6], 12), g.bytes(a[7], 4)
-	dir := g.name(a[4], a[5])
+	cmd := proc.Command{Args: g.strings(argsAt, argsLen), Env: g.strings(envAt, envLen)}
+	streams, result := g.bytes(streamsAt, standardStreams*wordSize), g.bytes(pidAt, wordSize)
+	dir := g.name(dirAt, dirLen)
 	switch {
 	case len(cmd.Args) == 0:
 		return errno.EINVAL
@@ -54,8 +56,8 @@ func (g *guest) spawn(a []uint64) error {
 		return err
 	}
 	child.StartIn(dir)
-	for fd := range 3 {
-		child.SetFile(fd, g.file(uint64(le.Uint32(streams[4*fd:]))).Retain())
+	for fd := range standardStreams {
+		child.SetFile(fd, g.file(uint64(le.Uint32(streams[wordSize*fd:]))).Retain())
 	}
 	if g.childEnded == nil {
 		g.childEnded = make(chan struct{}, 1)
@@ -81,13 +83,13 @@ func hasEnded(p *proc.Process) bool {
 	}
 }
 
-func (g *guest) wait(a []uint64) error {
-	wanted := func(p *proc.Process) bool { return a[0] == anyChild || a[0] == uint64(p.PID) }
+func (g *guest) wait(pid word, timeout int64, resultAt word) error {
+	wanted := func(p *proc.Process) bool { return pid == anyChild || pid == uint64(p.PID) }
 	if !slices.ContainsFunc(g.children, wanted) {
 		return errno.ECHILD
 	}
 	var expired <-chan time.Time
-	if limit := time.Duration(a[1]); limit >= 0 {
+	if limit := time.Duration(timeout); limit >= 0 {
 		expired = time.After(limit)
 	}
 	for {
@@ -95,10 +97,11 @@ func (g *guest) wait(a []uint64) error {
 			child := g.children[i]
 			g.children = slices.Delete(g.children, i, i+1)
 			status, killer := child.Status()
-			g.putWords(a[2], uint64(child.PID)|uint64(status)<<32, uint64(killer))
+			var notStarted uint64
 			if child.NotStarted {
-				g.put32(a[2]+12, 1)
+				notStarted = 1
 			}
+			g.putWords(resultAt, uint64(child.PID)|uint64(status)<<32, uint64(killer)|notStarted<<32)
 			return nil
 		}
 		select {
@@ -111,21 +114,21 @@ func (g *guest) wait(a []uint64) error {
 	}
 }
 
-func (g *guest) kill(a []uint64) error {
-	if a[1] == 0 && g.process.Find(int(a[0])) != nil {
+func (g *guest) kill(pid, signal word) error {
+	if signal == 0 && g.process.Find(int(pid)) != nil {
 		return nil // signal 0 only asks whether a process of this script runs
 	}
 	for _, child := range g.children {
-		if a[0] == uint64(child.PID) {
-			return child.SignalTree(proc.Signal(a[1]))
+		if pid == uint64(child.PID) {
+			return child.SignalTree(proc.Signal(signal))
 		}
 	}
 	return errno.ESRCH
 }
 
 // ignoreSignal makes the process, and those it starts, ignore a signal that a broken pipe or a hang-up raises.
-func (g *guest) ignoreSignal(a []uint64) error {
-	signal := proc.Signal(a[0])
+func (g *guest) ignoreSignal(number word) error {
+	signal := proc.Signal(number)
 	if signal != proc.SIGHUP && signal != proc.SIGPIPE {
 		return errno.EINVAL
 	}
@@ -134,11 +137,12 @@ func (g *guest) ignoreSignal(a []uint64) error {
 }
 
 // delegate runs the same command, which has passed the gate, in another built-in module.
-func (g *guest) delegate(a []uint64) error {
-	name := g.name(a[0], a[1])
+// That one may have no capability that the first lacks.
+func (g *guest) delegate(nameAt, nameLen, statusAt word) error {
+	name := g.name(nameAt, nameLen)
 	for _, m := range g.module.host.modules {
-		if m.builtIn && m.name == name && m != g.module {
-			g.put32(a[2], uint32(m.Run(g.process, g.command)))
+		if m.Pooled && m.Name == name && m != g.module && g.module.Can.Has(m.Can) {
+			g.put32(statusAt, uint32(m.Run(g.process, g.command)))
 			return nil
 		}
 	}

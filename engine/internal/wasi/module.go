@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/leash/leash/engine/internal/capability"
 	"github.com/leash/leash/engine/internal/proc"
 	"github.com/leash/leash/wasmbin"
 	"github.com/tetratelabs/wazero"
@@ -35,14 +36,26 @@ type Host struct {
 	loading sync.WaitGroup
 }
 
+// Spec describes a module without loading it.
+type Spec struct {
+	Name string
+	// Hash identifies Binary's result in the cache.
+	Hash string
+	// Binary returns the metered module. It is called once, when the module is first needed.
+	Binary func() ([]byte, error)
+	// Can decides which host calls it may import.
+	Can capability.Set
+	// Pooled marks a reactor of leash's own making, whose instances are reset and used again.
+	// Any other module is a plain WASI command, with a new instance for each run.
+	Pooled bool
+	// UsesLibc marks a module that is built on wasi-libc.
+	UsesLibc bool
+}
+
 // Module is a program that is compiled on first use.
 type Module struct {
-	host     *Host
-	name     string
-	hash     string
-	binary   func() ([]byte, error)
-	builtIn  bool
-	usesLibc bool
+	Spec
+	host *Host
 
 	start    sync.Once
 	entry    cacheEntry
@@ -55,26 +68,27 @@ type Module struct {
 }
 
 // BuiltIn adds one of leash's own modules.
-func (h *Host) BuiltIn(source wasmbin.Module) *Module {
-	return h.add(&Module{name: source.Name, hash: source.SHA256, binary: source.Binary, builtIn: true})
+func (h *Host) BuiltIn(source wasmbin.Module, can capability.Set) *Module {
+	return h.Add(Spec{Name: source.Name, Hash: source.SHA256, Binary: source.Binary, Can: can, Pooled: true})
 }
 
-func (h *Host) add(m *Module) *Module {
-	m.host, m.loaded = h, make(chan struct{})
+// Add adds a module. No command may be running.
+func (h *Host) Add(spec Spec) *Module {
+	m := &Module{Spec: spec, host: h, loaded: make(chan struct{})}
 	h.modules = append(h.modules, m)
 	return m
 }
 
 // Precompile starts compiling the module in the background, unless the cache has it.
 func (m *Module) Precompile() {
-	if !openCacheEntry(m.host.CacheDir, m.name, m.hash).filled {
+	if !openCacheEntry(m.host.CacheDir, m.Name, m.Hash).filled {
 		m.startLoading()
 	}
 }
 
 func (m *Module) startLoading() {
 	m.start.Do(func() {
-		m.entry = openCacheEntry(m.host.CacheDir, m.name, m.hash)
+		m.entry = openCacheEntry(m.host.CacheDir, m.Name, m.Hash)
 		m.host.loading.Go(func() {
 			defer close(m.loaded)
 			m.err = m.load()
@@ -113,7 +127,7 @@ func (m *Module) Run(p *proc.Process, cmd proc.Command) int {
 	if err == nil {
 		g := newGuest(m, p, cmd)
 		defer g.close()
-		if m.builtIn {
+		if m.Pooled {
 			status, err = m.runPooled(g)
 		} else {
 			status, err = m.runOnce(g)

@@ -34,7 +34,7 @@ func (m *Module) initialise() error {
 	}
 	if _, err := in.module.ExportedFunction("_initialize").Call(g.context()); err != nil {
 		in.close()
-		return fmt.Errorf("initialising module %s: %w", m.name, err)
+		return fmt.Errorf("initialising module %s: %w", m.Name, err)
 	}
 	in.findExports()
 	m.pool.snapshot, m.pool.arrived.L = takeSnapshot(in), &m.pool.mu

@@ -1,0 +1,37 @@
+// Package capability names what a program may do besides reading and writing
+// the sandbox's files. For a module, that decides which host calls it may import.
+package capability
+
+import "strings"
+
+// Set is any number of capabilities. With none, a module gets WASI preview 1 alone.
+type Set uint
+
+const (
+	// Files adds the file calls that WASI lacks: modes, named pipes, the directory and the limits.
+	Files Set = 1 << iota
+	// Commands lets a program start others, which pass the gate as a script's do.
+	Commands
+	// ExactPaths says that a module sends whole paths, so the host does not guess what wasi-libc meant.
+	ExactPaths
+	// Delegate hands a command to another module without passing the gate again. Only leash's own modules have it.
+	Delegate
+	// Network marks a program that reaches the network.
+	Network
+)
+
+// names is in the order of the constants.
+var names = []string{"files", "commands", "exact_paths", "delegate", "network"}
+
+// Has reports whether s includes all of wanted.
+func (s Set) Has(wanted Set) bool { return s&wanted == wanted }
+
+func (s Set) String() string {
+	var held []string
+	for bit, name := range names {
+		if s.Has(1 << bit) {
+			held = append(held, name)
+		}
+	}
+	return strings.Join(held, ", ")
+}
