@@ -15,3 +15,14 @@ func All(data []byte, delimiter byte) [][]byte {
 	}
 	return all
 }
+
+// Mismatch returns the first position from i on where x and y differ, or the length of x. y is at least as long.
+func Mismatch(x, y []byte, i int) int {
+	for i+8 <= len(x) && Word(x, i) == Word(y, i) {
+		i += 8
+	}
+	for i < len(x) && x[i] == y[i] {
+		i++
+	}
+	return i
+}

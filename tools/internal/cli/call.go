@@ -107,3 +107,12 @@ func (c *Call) Usagef(format string, args ...any) {
 func (c *Call) Unsupported(feature string) {
 	c.Fatalf("%s is not supported in this sandbox; '%s --help' lists what is", feature, c.Name)
 }
+
+// Delegate runs the command afresh in a larger module, and ends with its status. Call it before any other effect.
+func (c *Call) Delegate(module string) {
+	status, err := sys.Delegate(module)
+	if err != nil {
+		c.Fatalf("cannot load module %s: %v", module, err)
+	}
+	c.Exit(status)
+}

@@ -1,6 +1,9 @@
 package cli
 
-import "github.com/leash/leash/tools/internal/sys"
+import (
+	"github.com/leash/leash/internal/lines"
+	"github.com/leash/leash/tools/internal/sys"
+)
 
 // OpenInput opens an operand for reading, where "-" is standard input.
 // Close it with Release.
@@ -28,4 +31,30 @@ func (c *Call) EachInput(names []string, read func(f sys.File, name string) erro
 			c.Errorf("%s: %v", QuoteIfNeeded(name), err)
 		}
 	}
+}
+
+// ReadInput returns the whole content of an operand, where "-" is standard input.
+func ReadInput(name string) ([]byte, error) {
+	f, err := OpenInput(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Release()
+	return f.ReadAll()
+}
+
+// EachLine is [Call.EachInput] a line at a time. end is the delimiter that the line had, if any.
+func (c *Call) EachLine(names []string, delimiter byte, use func(line, end []byte)) {
+	r, end := lines.NewReader(nil, delimiter), []byte{delimiter}
+	c.EachInput(names, func(f sys.File, _ string) error {
+		r.Reset(f)
+		for line, ok := r.Next(); ok; line, ok = r.Next() {
+			if r.Unterminated {
+				use(line, nil)
+			} else {
+				use(line, end)
+			}
+		}
+		return r.Err()
+	})
 }

@@ -118,3 +118,10 @@ func (o *Options) long(prefix, arg string) (found option, foundName string) {
 	}
 	return found, foundName
 }
+
+// ParseLone serves a command that has no options, but answers --help or --version when that is its only argument.
+func (o *Options) ParseLone() {
+	if args := o.call.Args; len(args) == 1 && (args[0] == "--help" || args[0] == "--version") {
+		o.Parse()
+	}
+}

@@ -90,3 +90,11 @@ func escapeByte(b byte) string {
 	}
 	return `\` + strconv.FormatInt(0o1000+int64(b), 8)[1:]
 }
+
+// QuoteForShell is [QuoteIfNeeded] outside a diagnostic, where a colon needs no quotes.
+func QuoteForShell(name string) string {
+	if plain := strings.ReplaceAll(name, ":", "_"); QuoteIfNeeded(plain) == plain && name != "{" && name != "}" {
+		return name
+	}
+	return Quote(name)
+}

@@ -32,7 +32,7 @@ func Parse(c *cli.Call, text string, now time.Time) (time.Time, bool) {
 		if !closed {
 			return now, false
 		}
-		text, now = rest, now.In(zone(c, name))
+		text, now = rest, now.In(Zone(c, name))
 	}
 	p := parser{tokens: tokenize(text)}
 	for _, t := range p.tokens {

@@ -18,9 +18,10 @@ import (
 var loadZone func(name string) *time.Location
 
 // Local returns the zone that TZ names.
-func Local(c *cli.Call) *time.Location { return zone(c, sys.Getenv("TZ")) }
+func Local(c *cli.Call) *time.Location { return Zone(c, sys.Getenv("TZ")) }
 
-func zone(c *cli.Call, name string) *time.Location {
+// Zone returns the zone that a value of TZ names.
+func Zone(c *cli.Call, name string) *time.Location {
 	switch name = strings.TrimPrefix(name, ":"); name {
 	case "", "UTC", "UTC0", "Etc/UTC":
 		return time.UTC

@@ -80,3 +80,12 @@ func EnvScale(variable string, fallback Scale) Scale {
 	}
 	return fallback
 }
+
+// DeclareScale declares the options that choose a scale, as df and du have them.
+func DeclareScale(c *cli.Call, o *cli.Options, scale *Scale, siNames string) {
+	o.Value("B,block-size", "SIZE", "show sizes in units of SIZE", func(v string) { *scale = MustScale(c, "-B", v) })
+	cli.Assign(o, scale, Human, "h,human-readable", "show sizes such as 1.5K and 23M")
+	cli.Assign(o, scale, HumanSI, siNames, "the same, in powers of 1000")
+	cli.Assign(o, scale, Kibi, "k", "show KiB (the default)")
+	cli.Assign(o, scale, Scale{Unit: 1 << 20}, "m", "show MiB")
+}

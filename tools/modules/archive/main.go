@@ -4,9 +4,14 @@ package main
 import (
 	_ "time/tzdata"
 
-	"github.com/leash/leash/tools/internal/commands/compress"
+	"github.com/leash/leash/tools/internal/commands/bzip2"
+	"github.com/leash/leash/tools/internal/commands/gzip"
 	"github.com/leash/leash/tools/internal/commands/tar"
+	"github.com/leash/leash/tools/internal/commands/unzip"
+	"github.com/leash/leash/tools/internal/commands/xz"
+	"github.com/leash/leash/tools/internal/commands/zgrep"
 	"github.com/leash/leash/tools/internal/commands/zip"
+	"github.com/leash/leash/tools/internal/commands/zstd"
 	"github.com/leash/leash/tools/internal/datetime"
 	"github.com/leash/leash/tools/internal/reactor"
 )
@@ -14,23 +19,23 @@ import (
 func init() {
 	datetime.UseZoneData()
 	reactor.Serve(reactor.Commands{
-		"bunzip2": compress.Bzip2,
-		"bzcat":   compress.Bzip2,
-		"bzip2":   compress.Bzip2,
-		"gunzip":  compress.Gzip,
-		"gzip":    compress.Gzip,
+		"bunzip2": bzip2.Main,
+		"bzcat":   bzip2.Main,
+		"bzip2":   bzip2.Main,
+		"gunzip":  gzip.Main,
+		"gzip":    gzip.Main,
 		"tar":     tar.Main,
-		"unxz":    compress.Xz,
-		"unzip":   zip.Unzip,
-		"unzstd":  compress.Zstd,
-		"xz":      compress.Xz,
-		"xzcat":   compress.Xz,
-		"zcat":    compress.Gzip,
-		"zgrep":   compress.Zgrep,
-		"zip":     zip.Zip,
-		"zipinfo": zip.Zipinfo,
-		"zstd":    compress.Zstd,
-		"zstdcat": compress.Zstd,
+		"unxz":    xz.Main,
+		"unzip":   unzip.Main,
+		"unzstd":  zstd.Main,
+		"xz":      xz.Main,
+		"xzcat":   xz.Main,
+		"zcat":    gzip.Main,
+		"zgrep":   zgrep.Main,
+		"zip":     zip.Main,
+		"zipinfo": unzip.Zipinfo,
+		"zstd":    zstd.Main,
+		"zstdcat": zstd.Main,
 	})
 }
 

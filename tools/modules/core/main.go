@@ -2,73 +2,88 @@
 package main
 
 import (
+	"github.com/leash/leash/tools/internal/commands/basename"
 	"github.com/leash/leash/tools/internal/commands/cat"
 	"github.com/leash/leash/tools/internal/commands/chmod"
-	"github.com/leash/leash/tools/internal/commands/condition"
-	"github.com/leash/leash/tools/internal/commands/create"
+	"github.com/leash/leash/tools/internal/commands/cp"
 	"github.com/leash/leash/tools/internal/commands/cut"
+	"github.com/leash/leash/tools/internal/commands/dirname"
 	"github.com/leash/leash/tools/internal/commands/echo"
+	"github.com/leash/leash/tools/internal/commands/env"
+	falsecmd "github.com/leash/leash/tools/internal/commands/false"
 	"github.com/leash/leash/tools/internal/commands/find"
 	"github.com/leash/leash/tools/internal/commands/grep"
-	"github.com/leash/leash/tools/internal/commands/headtail"
+	"github.com/leash/leash/tools/internal/commands/head"
+	"github.com/leash/leash/tools/internal/commands/ln"
 	"github.com/leash/leash/tools/internal/commands/ls"
-	"github.com/leash/leash/tools/internal/commands/pathname"
-	"github.com/leash/leash/tools/internal/commands/place"
-	"github.com/leash/leash/tools/internal/commands/process"
-	"github.com/leash/leash/tools/internal/commands/remove"
+	"github.com/leash/leash/tools/internal/commands/mkdir"
+	"github.com/leash/leash/tools/internal/commands/mktemp"
+	"github.com/leash/leash/tools/internal/commands/mv"
+	"github.com/leash/leash/tools/internal/commands/printf"
+	"github.com/leash/leash/tools/internal/commands/pwd"
+	"github.com/leash/leash/tools/internal/commands/readlink"
+	"github.com/leash/leash/tools/internal/commands/realpath"
+	"github.com/leash/leash/tools/internal/commands/rm"
+	"github.com/leash/leash/tools/internal/commands/rmdir"
 	"github.com/leash/leash/tools/internal/commands/sed"
 	"github.com/leash/leash/tools/internal/commands/seq"
-	"github.com/leash/leash/tools/internal/commands/sortlines"
-	"github.com/leash/leash/tools/internal/commands/stream"
+	"github.com/leash/leash/tools/internal/commands/sleep"
+	"github.com/leash/leash/tools/internal/commands/sort"
+	"github.com/leash/leash/tools/internal/commands/tail"
+	"github.com/leash/leash/tools/internal/commands/tee"
+	"github.com/leash/leash/tools/internal/commands/test"
+	"github.com/leash/leash/tools/internal/commands/touch"
 	"github.com/leash/leash/tools/internal/commands/tr"
+	truecmd "github.com/leash/leash/tools/internal/commands/true"
 	"github.com/leash/leash/tools/internal/commands/uniq"
 	"github.com/leash/leash/tools/internal/commands/wc"
 	"github.com/leash/leash/tools/internal/commands/xargs"
+	"github.com/leash/leash/tools/internal/commands/yes"
 	"github.com/leash/leash/tools/internal/reactor"
 )
 
 func init() {
 	reactor.Serve(reactor.Commands{
-		"[":        condition.Test,
-		"basename": pathname.Basename,
+		"[":        test.Main,
+		"basename": basename.Main,
 		"cat":      cat.Main,
 		"chmod":    chmod.Main,
-		"cp":       place.Cp,
+		"cp":       cp.Main,
 		"cut":      cut.Main,
-		"dirname":  pathname.Dirname,
-		"echo":     echo.Echo,
+		"dirname":  dirname.Main,
+		"echo":     echo.Main,
 		"egrep":    grep.Extended,
-		"env":      process.Env,
-		"false":    condition.False,
+		"env":      env.Main,
+		"false":    falsecmd.Main,
 		"fgrep":    grep.Fixed,
 		"find":     find.Main,
 		"grep":     grep.Main,
-		"head":     headtail.Head,
-		"ln":       place.Ln,
+		"head":     head.Main,
+		"ln":       ln.Main,
 		"ls":       ls.Main,
-		"mkdir":    create.Mkdir,
-		"mktemp":   create.Mktemp,
-		"mv":       place.Mv,
-		"printf":   echo.Printf,
-		"pwd":      pathname.Pwd,
-		"readlink": pathname.Readlink,
-		"realpath": pathname.Realpath,
-		"rm":       remove.Rm,
-		"rmdir":    remove.Rmdir,
+		"mkdir":    mkdir.Main,
+		"mktemp":   mktemp.Main,
+		"mv":       mv.Main,
+		"printf":   printf.Main,
+		"pwd":      pwd.Main,
+		"readlink": readlink.Main,
+		"realpath": realpath.Main,
+		"rm":       rm.Main,
+		"rmdir":    rmdir.Main,
 		"sed":      sed.Main,
 		"seq":      seq.Main,
-		"sleep":    process.Sleep,
-		"sort":     sortlines.Main,
-		"tail":     headtail.Tail,
-		"tee":      stream.Tee,
-		"test":     condition.Test,
-		"touch":    create.Touch,
+		"sleep":    sleep.Main,
+		"sort":     sort.Main,
+		"tail":     tail.Main,
+		"tee":      tee.Main,
+		"test":     test.Main,
+		"touch":    touch.Main,
 		"tr":       tr.Main,
-		"true":     condition.True,
+		"true":     truecmd.Main,
 		"uniq":     uniq.Main,
 		"wc":       wc.Main,
 		"xargs":    xargs.Main,
-		"yes":      stream.Yes,
+		"yes":      yes.Main,
 	})
 }
 

@@ -4,6 +4,7 @@ package main
 import (
 	_ "time/tzdata"
 
+	"github.com/leash/leash/tools/internal/commands/cmp"
 	"github.com/leash/leash/tools/internal/commands/diff"
 	"github.com/leash/leash/tools/internal/commands/patch"
 	"github.com/leash/leash/tools/internal/datetime"
@@ -13,7 +14,7 @@ import (
 func init() {
 	datetime.UseZoneData()
 	reactor.Serve(reactor.Commands{
-		"cmp":   diff.Cmp,
+		"cmp":   cmp.Main,
 		"diff":  diff.Main,
 		"patch": patch.Main,
 	})

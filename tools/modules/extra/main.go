@@ -4,36 +4,69 @@ package main
 import (
 	_ "time/tzdata"
 
-	"github.com/leash/leash/tools/internal/commands/basen"
+	"github.com/leash/leash/tools/internal/commands/base64"
 	"github.com/leash/leash/tools/internal/commands/bc"
-	"github.com/leash/leash/tools/internal/commands/checksum"
 	"github.com/leash/leash/tools/internal/commands/chown"
+	"github.com/leash/leash/tools/internal/commands/cksum"
 	"github.com/leash/leash/tools/internal/commands/column"
-	"github.com/leash/leash/tools/internal/commands/combine"
-	"github.com/leash/leash/tools/internal/commands/create"
+	"github.com/leash/leash/tools/internal/commands/comm"
+	"github.com/leash/leash/tools/internal/commands/csplit"
 	"github.com/leash/leash/tools/internal/commands/date"
 	"github.com/leash/leash/tools/internal/commands/dd"
-	"github.com/leash/leash/tools/internal/commands/dump"
-	"github.com/leash/leash/tools/internal/commands/echo"
+	"github.com/leash/leash/tools/internal/commands/df"
+	"github.com/leash/leash/tools/internal/commands/du"
+	"github.com/leash/leash/tools/internal/commands/envsubst"
+	"github.com/leash/leash/tools/internal/commands/expand"
 	"github.com/leash/leash/tools/internal/commands/expr"
 	"github.com/leash/leash/tools/internal/commands/factor"
-	"github.com/leash/leash/tools/internal/commands/filetype"
+	"github.com/leash/leash/tools/internal/commands/file"
 	"github.com/leash/leash/tools/internal/commands/find"
+	"github.com/leash/leash/tools/internal/commands/fmt"
+	"github.com/leash/leash/tools/internal/commands/fold"
 	"github.com/leash/leash/tools/internal/commands/getopt"
+	"github.com/leash/leash/tools/internal/commands/groups"
+	"github.com/leash/leash/tools/internal/commands/hexdump"
+	"github.com/leash/leash/tools/internal/commands/hostname"
 	"github.com/leash/leash/tools/internal/commands/iconv"
-	"github.com/leash/leash/tools/internal/commands/layout"
+	"github.com/leash/leash/tools/internal/commands/id"
+	"github.com/leash/leash/tools/internal/commands/install"
+	"github.com/leash/leash/tools/internal/commands/join"
+	"github.com/leash/leash/tools/internal/commands/kill"
+	"github.com/leash/leash/tools/internal/commands/link"
 	"github.com/leash/leash/tools/internal/commands/ls"
+	"github.com/leash/leash/tools/internal/commands/md5sum"
+	"github.com/leash/leash/tools/internal/commands/mkfifo"
+	"github.com/leash/leash/tools/internal/commands/nice"
 	"github.com/leash/leash/tools/internal/commands/nl"
+	"github.com/leash/leash/tools/internal/commands/nohup"
+	"github.com/leash/leash/tools/internal/commands/nproc"
 	"github.com/leash/leash/tools/internal/commands/numfmt"
-	"github.com/leash/leash/tools/internal/commands/place"
-	"github.com/leash/leash/tools/internal/commands/process"
-	"github.com/leash/leash/tools/internal/commands/reorder"
+	"github.com/leash/leash/tools/internal/commands/od"
+	"github.com/leash/leash/tools/internal/commands/paste"
+	"github.com/leash/leash/tools/internal/commands/printenv"
+	"github.com/leash/leash/tools/internal/commands/printf"
+	"github.com/leash/leash/tools/internal/commands/rev"
 	"github.com/leash/leash/tools/internal/commands/seq"
+	"github.com/leash/leash/tools/internal/commands/shuf"
 	"github.com/leash/leash/tools/internal/commands/split"
 	"github.com/leash/leash/tools/internal/commands/stat"
-	"github.com/leash/leash/tools/internal/commands/system"
+	"github.com/leash/leash/tools/internal/commands/stdbuf"
+	"github.com/leash/leash/tools/internal/commands/strings"
+	"github.com/leash/leash/tools/internal/commands/sum"
+	"github.com/leash/leash/tools/internal/commands/sync"
+	"github.com/leash/leash/tools/internal/commands/tac"
+	"github.com/leash/leash/tools/internal/commands/timeout"
+	"github.com/leash/leash/tools/internal/commands/touch"
 	"github.com/leash/leash/tools/internal/commands/tree"
-	"github.com/leash/leash/tools/internal/commands/usage"
+	"github.com/leash/leash/tools/internal/commands/truncate"
+	"github.com/leash/leash/tools/internal/commands/tsort"
+	"github.com/leash/leash/tools/internal/commands/tty"
+	"github.com/leash/leash/tools/internal/commands/uname"
+	"github.com/leash/leash/tools/internal/commands/unexpand"
+	"github.com/leash/leash/tools/internal/commands/unlink"
+	"github.com/leash/leash/tools/internal/commands/which"
+	"github.com/leash/leash/tools/internal/commands/whoami"
+	"github.com/leash/leash/tools/internal/commands/xxd"
 	"github.com/leash/leash/tools/internal/datetime"
 	"github.com/leash/leash/tools/internal/reactor"
 )
@@ -42,81 +75,81 @@ func init() {
 	datetime.UseZoneData()
 	// find, ls, printf, seq and touch belong to core, which sends them here for a time zone or a long double.
 	reactor.Serve(reactor.Commands{
-		"arch":      system.Arch,
-		"base32":    basen.Main,
-		"base64":    basen.Main,
-		"basenc":    basen.Main,
+		"arch":      uname.Arch,
+		"base32":    base64.Main,
+		"base64":    base64.Main,
+		"basenc":    base64.Main,
 		"bc":        bc.Main,
 		"chgrp":     chown.Main,
 		"chown":     chown.Main,
-		"cksum":     checksum.Cksum,
+		"cksum":     cksum.Main,
 		"column":    column.Main,
-		"comm":      combine.Comm,
-		"csplit":    split.Csplit,
+		"comm":      comm.Main,
+		"csplit":    csplit.Main,
 		"date":      date.Main,
 		"dd":        dd.Main,
-		"df":        usage.Df,
-		"du":        usage.Du,
-		"envsubst":  system.Envsubst,
-		"expand":    layout.Expand,
+		"df":        df.Main,
+		"du":        du.Main,
+		"envsubst":  envsubst.Main,
+		"expand":    expand.Main,
 		"expr":      expr.Main,
 		"factor":    factor.Main,
-		"file":      filetype.Main,
+		"file":      file.Main,
 		"find":      find.Main,
-		"fmt":       layout.Fmt,
-		"fold":      layout.Fold,
+		"fmt":       fmt.Main,
+		"fold":      fold.Main,
 		"getopt":    getopt.Main,
-		"groups":    system.Groups,
-		"hd":        dump.Hd,
-		"hexdump":   dump.Hexdump,
-		"hostname":  system.Hostname,
+		"groups":    groups.Main,
+		"hd":        hexdump.Hd,
+		"hexdump":   hexdump.Main,
+		"hostname":  hostname.Main,
 		"iconv":     iconv.Main,
-		"id":        system.ID,
-		"install":   place.Install,
-		"join":      combine.Join,
-		"kill":      process.Kill,
-		"link":      system.Link,
-		"logname":   system.Whoami,
+		"id":        id.Main,
+		"install":   install.Main,
+		"join":      join.Main,
+		"kill":      kill.Main,
+		"link":      link.Main,
+		"logname":   whoami.Main,
 		"ls":        ls.Main,
-		"md5sum":    checksum.Main,
-		"mkfifo":    create.Mkfifo,
-		"nice":      process.Nice,
+		"md5sum":    md5sum.Main,
+		"mkfifo":    mkfifo.Main,
+		"nice":      nice.Main,
 		"nl":        nl.Main,
-		"nohup":     process.Nohup,
-		"nproc":     system.Nproc,
+		"nohup":     nohup.Main,
+		"nproc":     nproc.Main,
 		"numfmt":    numfmt.Main,
-		"od":        dump.Od,
-		"paste":     combine.Paste,
-		"printenv":  system.Printenv,
-		"printf":    echo.FullPrintf,
-		"rev":       reorder.Rev,
+		"od":        od.Main,
+		"paste":     paste.Main,
+		"printenv":  printenv.Main,
+		"printf":    printf.Full,
+		"rev":       rev.Main,
 		"seq":       seq.Full,
-		"sha1sum":   checksum.Main,
-		"sha224sum": checksum.Main,
-		"sha256sum": checksum.Main,
-		"sha384sum": checksum.Main,
-		"sha512sum": checksum.Main,
-		"shasum":    checksum.Shasum,
-		"shuf":      reorder.Shuf,
-		"split":     split.Split,
+		"sha1sum":   md5sum.Main,
+		"sha224sum": md5sum.Main,
+		"sha256sum": md5sum.Main,
+		"sha384sum": md5sum.Main,
+		"sha512sum": md5sum.Main,
+		"shasum":    md5sum.Shasum,
+		"shuf":      shuf.Main,
+		"split":     split.Main,
 		"stat":      stat.Main,
-		"stdbuf":    process.Stdbuf,
-		"strings":   dump.Strings,
-		"sum":       checksum.Sum,
-		"sync":      system.Sync,
-		"tac":       reorder.Tac,
-		"timeout":   process.Timeout,
-		"touch":     create.Touch,
+		"stdbuf":    stdbuf.Main,
+		"strings":   strings.Main,
+		"sum":       sum.Main,
+		"sync":      sync.Main,
+		"tac":       tac.Main,
+		"timeout":   timeout.Main,
+		"touch":     touch.Main,
 		"tree":      tree.Main,
-		"truncate":  create.Truncate,
-		"tsort":     reorder.Tsort,
-		"tty":       system.Tty,
-		"uname":     system.Uname,
-		"unexpand":  layout.Unexpand,
-		"unlink":    system.Unlink,
-		"which":     system.Which,
-		"whoami":    system.Whoami,
-		"xxd":       dump.Xxd,
+		"truncate":  truncate.Main,
+		"tsort":     tsort.Main,
+		"tty":       tty.Main,
+		"uname":     uname.Main,
+		"unexpand":  unexpand.Main,
+		"unlink":    unlink.Main,
+		"which":     which.Main,
+		"whoami":    whoami.Main,
+		"xxd":       xxd.Main,
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/internal/linediff"
+	"github.com/leash/leash/internal/lines"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/sys"
 )
@@ -59,7 +60,9 @@ type change struct {
 }
 
 func (c change) deletes() bool { return c.Old < c.OldEnd }
+
 func (c change) inserts() bool { return c.New < c.NewEnd }
+
 func (c change) matters() bool { return !c.trivial }
 
 func (d *differ) read(f *file) (text string, ok bool) {
@@ -98,7 +101,7 @@ func sameBytes(a, b *file) (same, known bool) {
 				return false, false
 			}
 		}
-		if mismatch(blocks[0][:n], blocks[1][:n], 0) < n {
+		if lines.Mismatch(blocks[0][:n], blocks[1][:n], 0) < n {
 			return false, true
 		}
 	}

@@ -1,4 +1,4 @@
-// Package diff compares files: by lines (diff) and by bytes (cmp).
+// Package diff is the diff command.
 package diff
 
 import (
@@ -11,6 +11,7 @@ import (
 	"github.com/leash/leash/internal/glob"
 	"github.com/leash/leash/internal/regex"
 	"github.com/leash/leash/tools/internal/cli"
+	"github.com/leash/leash/tools/internal/diffusage"
 	"github.com/leash/leash/tools/internal/sys"
 )
 
@@ -72,25 +73,12 @@ func Main(c *cli.Call) {
 			d.compareOperands(cmp.Or(from, name), cmp.Or(to, name))
 		}
 	case len(names) < 2:
-		missingOperand(c)
+		diffusage.MissingOperand(c)
 	case len(names) > 2:
-		usage(c, "extra operand '%s'", names[2])
+		diffusage.Usage(c, "extra operand '%s'", names[2])
 	default:
 		d.compareOperands(names[0], names[1])
 	}
-}
-
-func usage(c *cli.Call, format string, args ...any) {
-	c.Warnf(format, args...)
-	c.Fatalf("Try '%s --help' for more information.", c.Name)
-}
-
-func missingOperand(c *cli.Call) {
-	last := c.Name
-	if len(c.Args) > 0 {
-		last = c.Args[len(c.Args)-1]
-	}
-	usage(c, "missing operand after '%s'", last)
 }
 
 func switches(args, operands []string) (text string) {
@@ -106,7 +94,7 @@ func switches(args, operands []string) (text string) {
 
 func (d *differ) choose(s style) {
 	if d.style != unchosen && d.style != s {
-		usage(d.Call, "conflicting output style options")
+		diffusage.Usage(d.Call, "conflicting output style options")
 	}
 	d.style = s
 }
@@ -114,7 +102,7 @@ func (d *differ) choose(s style) {
 func (d *differ) number(text, what string, least int) int {
 	n, err := strconv.ParseInt(text, 10, 32)
 	if err != nil && !errors.Is(err, strconv.ErrRange) || int(n) < least {
-		usage(d.Call, "invalid %s '%s'", what, text)
+		diffusage.Usage(d.Call, "invalid %s '%s'", what, text)
 	}
 	return int(min(n, 1<<29))
 }
@@ -165,7 +153,7 @@ func (d *differ) declareStyles(o *cli.Options) (finish func()) {
 	o.Bool(&d.bareEmpty, "suppress-blank-empty", "print no space before an empty line")
 	o.Optional("color", "WHEN", "color the output: never, always or auto", func(v string, given bool) {
 		if d.color = v == "always"; given && !d.color && v != "never" && v != "auto" {
-			usage(d.Call, "invalid color '%s'", v)
+			diffusage.Usage(d.Call, "invalid color '%s'", v)
 		}
 	})
 	o.Flag("v", "", o.Version)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/leash/leash/internal/linediff"
 	"github.com/leash/leash/tools/internal/cli"
+	"github.com/leash/leash/tools/internal/diffusage"
 )
 
 // The kinds of lines, and of groups of lines, that formats are given for.
@@ -21,7 +22,7 @@ const (
 func (d *differ) declareFormats(o *cli.Options) {
 	set := func(target **string, option, format string) {
 		if d.choose(merged); *target != nil && **target != format {
-			usage(d.Call, "conflicting %s option value '%s'", option, format)
+			diffusage.Usage(d.Call, "conflicting %s option value '%s'", option, format)
 		}
 		*target = &format
 	}

@@ -1,4 +1,4 @@
-// Package split has split and csplit, which cut a file into pieces.
+// Package split is the split command.
 package split
 
 import (
@@ -12,8 +12,8 @@ import (
 	"github.com/leash/leash/tools/internal/units"
 )
 
-// Split is the split command.
-func Split(c *cli.Call) {
+// Main is the split command.
+func Main(c *cli.Call) {
 	p := &pieces{Call: c, alphabet: "abcdefghijklmnopqrstuvwxyz", prefix: "x"}
 	how, size, chunks, end := byte(0), int64(1000), "", byte('\n')
 	choose := func(way byte, complaint string) func(string) {

@@ -8,7 +8,6 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"io"
-	"math"
 	"path"
 	"slices"
 	"strings"
@@ -21,15 +20,7 @@ import (
 	"github.com/leash/leash/tools/internal/paths"
 	"github.com/leash/leash/tools/internal/sys"
 	"github.com/leash/leash/tools/internal/unpack"
-)
-
-const (
-	bzip2Method = 12
-	// A member is compressed once to learn its size. Only one that comes to more than this is compressed twice.
-	keptInMemory = 16 << 20
-	timeExtraID  = 0x5455
-	unixCreator  = 3
-	utf8Flag     = 0x800
+	"github.com/leash/leash/tools/internal/zipformat"
 )
 
 // packer writes members.
@@ -92,7 +83,7 @@ type overflow struct {
 }
 
 func (o *overflow) Write(p []byte) (int, error) {
-	if o.size += uint64(len(p)); o.size <= keptInMemory {
+	if o.size += uint64(len(p)); o.size <= zipformat.KeptInMemory {
 		o.kept = append(o.kept, p...)
 	}
 	return len(p), nil
@@ -133,7 +124,7 @@ func (p *packer) put(e *entry) error {
 		return nil
 	} else if strings.HasSuffix(e.name, "/") {
 		h := e.old.FileHeader
-		h.Method, h.CompressedSize64, h.Flags = zip.Store, 0, h.Flags&utf8Flag
+		h.Method, h.CompressedSize64, h.Flags = zip.Store, 0, h.Flags&zipformat.Utf8Flag
 		_, err := p.out.CreateRaw(&h)
 		return err
 	}
@@ -150,7 +141,7 @@ func (p *packer) store(e *entry, content io.ReadSeeker) error {
 		return err
 	}
 	h.CRC32, h.UncompressedSize64, h.CompressedSize64 = sum.Sum32(), uint64(size), min(packed.size, uint64(size))
-	again := packed.size > keptInMemory
+	again := packed.size > zipformat.KeptInMemory
 	if h.Method == zip.Deflate && packed.size >= uint64(size) {
 		h.Method, again = zip.Store, true
 	}
@@ -172,7 +163,7 @@ func (p *packer) store(e *entry, content io.ReadSeeker) error {
 	if h.Method == zip.Deflate {
 		how = "deflated"
 	}
-	p.notef("%s: %s (%s %d%%)\n", verb, e.name, how, percent(h.UncompressedSize64, h.CompressedSize64))
+	p.notef("%s: %s (%s %d%%)\n", verb, e.name, how, zipformat.Percent(h.UncompressedSize64, h.CompressedSize64))
 	return err
 }
 
@@ -191,12 +182,12 @@ func (p *packer) encode(w io.Writer, content io.Reader, method uint16) (n int64,
 }
 
 func (p *packer) header(e *entry) *zip.FileHeader {
-	h := &zip.FileHeader{Name: e.name, CreatorVersion: unixCreator<<8 | 30, ReaderVersion: 20, ExternalAttrs: uint32(e.info.Mode) << 16}
+	h := &zip.FileHeader{Name: e.name, CreatorVersion: zipformat.UnixCreator<<8 | 30, ReaderVersion: 20, ExternalAttrs: uint32(e.info.Mode) << 16}
 	if e.info.Mode.IsDir() {
 		h.ExternalAttrs |= 0x10 // MS-DOS's mark of a directory
 	}
 	if utf8.ValidString(e.name) && utf8.RuneCountInString(e.name) < len(e.name) {
-		h.Flags |= utf8Flag
+		h.Flags |= zipformat.Utf8Flag
 	}
 	seconds := e.info.Mtime / 1e9
 	t := time.Unix(seconds+seconds&1, 0).In(p.zone)
@@ -206,17 +197,7 @@ func (p *packer) header(e *entry) *zip.FileHeader {
 	//nolint:staticcheck // CreateRaw writes only these fields, not Modified
 	h.ModifiedDate, h.ModifiedTime = uint16((t.Year()-1980)<<9|int(t.Month())<<5|t.Day()), uint16(t.Hour()<<11|t.Minute()<<5|t.Second()/2)
 	if !p.noExtras {
-		h.Extra = binary.LittleEndian.AppendUint32([]byte{timeExtraID & 0xff, timeExtraID >> 8, 5, 0, 1}, uint32(max(0, seconds)))
+		h.Extra = binary.LittleEndian.AppendUint32([]byte{zipformat.TimeExtraID & 0xff, zipformat.TimeExtraID >> 8, 5, 0, 1}, uint32(max(0, seconds)))
 	}
 	return h
-}
-
-// percent returns how much compression saves.
-func percent(plain, packed uint64) int { return int(math.Round(saving(plain, packed))) }
-
-func saving(plain, packed uint64) float64 {
-	if plain == 0 {
-		return 0
-	}
-	return 100 * (float64(plain) - float64(packed)) / float64(plain)
 }

@@ -1,22 +1,19 @@
-// Package zip holds zip, unzip and zipinfo, after Info-ZIP's.
+// Package zip is the zip command, after Info-ZIP's.
 package zip
 
 import (
 	"archive/zip"
-	"cmp"
-	"compress/bzip2"
 	"io"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/klauspost/compress/flate"
 	"github.com/leash/leash/internal/glob"
 	"github.com/leash/leash/tools/internal/cli"
-	"github.com/leash/leash/tools/internal/codec"
 	"github.com/leash/leash/tools/internal/datetime"
 	"github.com/leash/leash/tools/internal/paths"
 	"github.com/leash/leash/tools/internal/sys"
+	"github.com/leash/leash/tools/internal/zipformat"
 )
 
 // zip's exit statuses.
@@ -54,8 +51,8 @@ type entry struct {
 	doomed bool
 }
 
-// Zip is the zip command.
-func Zip(c *cli.Call) {
+// Main is the zip command.
+func Main(c *cli.Call) {
 	c.FailStatus = badUsage
 	z := &zipper{Call: c, log: c.Out, zone: datetime.Local(c), level: 6, byName: map[string]*entry{}}
 	names := z.parse()
@@ -169,46 +166,12 @@ func (z *zipper) fail(status int, what, detail string) {
 	z.Exit(status)
 }
 
-func openArchive(name string) (*zip.Reader, sys.Info, error) {
-	f, err := sys.Open(name)
-	if err != nil {
-		return nil, sys.Info{}, err
-	}
-	info, err := f.Stat()
-	if err != nil || info.Mode.IsDir() {
-		return nil, info, cmp.Or(err, error(sys.EISDIR))
-	}
-	var r *zip.Reader
-	if info.Mode.IsRegular() {
-		r, err = zip.NewReader(f, info.Size)
-	} else {
-		err = zip.ErrFormat
-	}
-	if err != nil {
-		return nil, info, err
-	}
-	r.RegisterDecompressor(zip.Deflate, inflater())
-	r.RegisterDecompressor(bzip2Method, func(packed io.Reader) io.ReadCloser { return io.NopCloser(bzip2.NewReader(packed)) })
-	return r, info, nil
-}
-
-// inflater returns a decompressor that reuses its memory, and so serves one member at a time.
-func inflater() zip.Decompressor {
-	buffer := codec.Buffer(nil)
-	state := flate.NewReader(buffer)
-	return func(packed io.Reader) io.ReadCloser {
-		buffer.Reset(packed)
-		_ = state.(flate.Resetter).Reset(buffer, nil) // it cannot fail
-		return state
-	}
-}
-
 // load takes in the archive's members, if it exists, and returns its comment.
 func (z *zipper) load() string {
 	if z.archive == "-" {
 		return ""
 	}
-	r, info, err := openArchive(z.archive)
+	r, info, err := zipformat.OpenArchive(z.archive)
 	if err == sys.ENOENT {
 		if z.remove || z.update || z.freshen {
 			z.notef("\tzip warning: %s not found or empty\n", z.archive)
@@ -321,7 +284,7 @@ func (z *zipper) decide() (changed bool) {
 	for _, e := range z.entries {
 		if e.old != nil && e.path != "" {
 			// Compare at the two-second grain of the format.
-			age := (e.info.Mtime/1e9+1)/2 - (modified(e.old, z.zone).Unix()+1)/2
+			age := (e.info.Mtime/1e9+1)/2 - (zipformat.Modified(e.old, z.zone).Unix()+1)/2
 			sameSize := e.info.Mode.IsDir() || e.info.Size == int64(e.old.UncompressedSize64)
 			if (z.update || z.freshen) && age <= 0 || z.sync && age == 0 && sameSize {
 				e.path = ""
@@ -357,9 +320,9 @@ func (z *zipper) showFiles(named bool) {
 }
 
 func (z *zipper) verify() {
-	r, _, err := openArchive(z.archive)
+	r, _, err := zipformat.OpenArchive(z.archive)
 	for i := 0; err == nil && i < len(r.File); i++ {
-		err = pour(io.Discard, r.File[i])
+		err = zipformat.Pour(io.Discard, r.File[i])
 	}
 	if err != nil {
 		z.log.Printf("test of %s FAILED\n", z.archive)
