@@ -18,7 +18,8 @@ var developerTools = []string{"cmd/audit-bot/", "internal/dev/", "wasmbin/intern
 
 // pure lists the packages that both the host and the commands in tools/ import. They import only each other.
 var pure = []string{
-	"internal/cformat/", "internal/glob/", "internal/linediff/", "internal/lines/", "internal/regex/", "internal/strftime/",
+	"internal/cformat/", "internal/condition/", "internal/printf/", "internal/zone/",
+	"internal/glob/", "internal/linediff/", "internal/lines/", "internal/regex/", "internal/strftime/",
 }
 
 // mayImport lists, for each way to the host, the only files that have it.

@@ -80,15 +80,21 @@ func Float64(number string) float64 {
 
 // Float formats f by one of the verbs e, f and g, or their capitals.
 func (s Spec) Float(f float64) string {
-	switch {
-	case math.IsNaN(f):
-		return s.cased(s.Pad(s.sign(false), "nan", false))
-	case math.IsInf(f, 0):
-		return s.cased(s.Pad(s.sign(f < 0), "inf", false))
+	if math.IsNaN(f) || math.IsInf(f, 0) {
+		return s.NotFinite(f < 0, math.IsNaN(f))
 	}
 	return s.Decimal(math.Signbit(f), func(verb byte, precision int) string {
 		return strconv.FormatFloat(math.Abs(f), verb, precision, 64)
 	})
+}
+
+// NotFinite formats an infinity, or what is not a number.
+func (s Spec) NotFinite(negative, isNaN bool) string {
+	word := "inf"
+	if isNaN {
+		word = "nan"
+	}
+	return s.cased(s.Pad(s.sign(negative), word, false))
 }
 
 // Decimal is [Spec.Float] for a finite number of any type. digits prints its magnitude in style 'e' or 'f'.

@@ -12,15 +12,27 @@ const LongBits = 64
 
 // Long converts what [FloatPrefix] found to a long double. It returns nil for one that is not finite.
 func Long(number string) *big.Float {
-	const maxExponent = 16384
-	x, _, err := big.ParseFloat(number, 0, LongBits, big.ToNearestEven)
-	switch {
-	case err != nil || x.IsInf() || x.MantExp(nil) > maxExponent:
-		return nil
-	case x.MantExp(nil) < -maxExponent-LongBits:
-		return new(big.Float)
-	}
+	x, _ := LongInRange(number)
 	return x
+}
+
+// LongInRange is [Long] that also reports whether the number was neither too large nor too small.
+func LongInRange(number string) (x *big.Float, inRange bool) {
+	const maxExponent = 16384
+	if strings.ContainsAny(number, "nN") { // inf or nan
+		return nil, true
+	}
+	x, _, err := big.ParseFloat(number, 0, LongBits, big.ToNearestEven)
+	hugeExponent := err != nil
+	switch {
+	case hugeExponent && strings.LastIndexByte(number, '-') > 0:
+		return new(big.Float), false
+	case hugeExponent || x.IsInf() || x.MantExp(nil) > maxExponent:
+		return nil, false
+	case x.MantExp(nil) < -maxExponent-LongBits:
+		return new(big.Float), false
+	}
+	return x, true
 }
 
 // Long is [Spec.Float] for a long double, and knows the verb a too.

@@ -18,8 +18,8 @@ type Spec struct {
 // FromArgument is the width or precision that a * stands for.
 const FromArgument = math.MinInt
 
-// MaxWidth bounds widths and precisions, which are padded in memory.
-const MaxWidth = 1 << 27
+// MaxWidth bounds widths and precisions, as C's int does.
+const MaxWidth = math.MaxInt32
 
 // ParseSpec reads what follows a percent sign and returns the rest. Letters in
 // modifiers are skipped before the verb, which is 0 if the text ends first.

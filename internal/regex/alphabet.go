@@ -1,6 +1,9 @@
 package regex
 
-import "unicode/utf8"
+import (
+	"unicode/utf8"
+	"unsafe"
+)
 
 // The columns of a DFA's row. The classes of one-byte characters follow these,
 // and after them the first few classes of longer characters.
@@ -18,6 +21,7 @@ type alphabet struct {
 	context []context // of each class
 	stride  int       // columns in a row
 	bytes   bool
+	opt     *Options
 
 	sets    []*charSet
 	isWord  predicate
@@ -32,7 +36,7 @@ type recentChar struct {
 
 func newAlphabet(sets []*charSet, opt *Options, asserts bool) *alphabet {
 	a := &alphabet{
-		bytes: opt.Bytes, sets: sets, isWord: wordPredicate(opt, asserts),
+		bytes: opt.Bytes, opt: opt, sets: sets, isWord: wordPredicate(opt, asserts),
 		members: []rune{0, 0}, context: []context{contextOther, contextEdge},
 		classOf: map[string]int32{},
 	}
@@ -79,6 +83,7 @@ func (a *alphabet) intern(signature []byte, char rune, ctx context) int32 {
 	signature[len(a.sets)] = byte(ctx)
 	class, known := a.classOf[string(signature)]
 	if !known {
+		a.opt.spend(len(signature) + entryBytes)
 		class = int32(len(a.members))
 		a.classOf[string(signature)] = class
 		a.members = append(a.members, char)
@@ -91,10 +96,12 @@ func (a *alphabet) intern(signature []byte, char rune, ctx context) int32 {
 func (a *alphabet) wideClass(char rune) int32 {
 	const remembered = 4096
 	if a.recent == nil {
+		a.opt.spend(remembered * int(unsafe.Sizeof(recentChar{})))
 		a.recent = make([]recentChar, remembered)
 	}
 	entry := &a.recent[char%remembered]
 	if entry.char != char {
+		a.opt.spend(0)
 		signature := make([]byte, len(a.sets)+1)
 		for i, set := range a.sets {
 			signature[i] = byte(bit(set.wide(char)))

@@ -4,12 +4,14 @@ import (
 	"math"
 	"slices"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // The backtracker's limits.
 const (
 	baseSteps    = 50_000_000
 	stepsPerByte = 100
+	stepsPerTurn = 4096 // between reports to Options.Spend
 	maxChoices   = 8 << 20
 	maxMemoBits  = 1 << 30
 	maxDepth     = 2000    // of look-arounds inside subroutine calls
@@ -34,7 +36,10 @@ type backtracker struct {
 	origin  int  // where the search began
 	mustEnd int  // where the match is known to end, or -1
 	longest bool // try every path, and keep the longest
-	steps   int  // left; negative once the search is given up
+	steps   int  // left in this turn
+	later   int  // steps left after it
+	gaveUp  bool
+	meter   meter
 	skipTo  int
 	depth   int
 
@@ -44,13 +49,32 @@ type backtracker struct {
 }
 
 func newBacktracker(re *Regexp, prog *program) *backtracker {
-	return &backtracker{re: re, code: prog.code, slots: make([]int, prog.slots), best: make([]int, 2*(re.groups+1))}
+	return &backtracker{re: re, meter: meter{opt: &re.opt}, code: prog.code, slots: make([]int, prog.slots), best: make([]int, 2*(re.groups+1))}
+}
+
+func (b *backtracker) allow(steps int) {
+	b.steps = min(steps, stepsPerTurn)
+	b.later, b.gaveUp = steps-b.steps, false
+}
+
+func (b *backtracker) giveUp() { b.steps, b.later, b.gaveUp = -1, 0, true }
+
+// nextTurn pays for the last turn's memory, and reports whether the search may go on.
+func (b *backtracker) nextTurn() bool {
+	b.meter.holds(cap(b.choices)*int(unsafe.Sizeof(choice{})) + 8*cap(b.frames))
+	left := b.later + b.steps
+	if left < 0 || len(b.choices) > maxChoices {
+		b.giveUp()
+		return false
+	}
+	b.allow(left)
+	return true
 }
 
 // search finds the leftmost match at or after from, and leaves it in b.best.
 func (b *backtracker) search(text []byte, from int, longest bool) (bool, error) {
 	b.text, b.origin, b.mustEnd, b.longest = text, from, -1, longest
-	b.steps = baseSteps + stepsPerByte*len(text)
+	b.allow(baseSteps + stepsPerByte*len(text))
 	first := b.firstSet(0)
 	for at := from; at <= len(text); at = max(at+1, b.skipTo) {
 		if f := b.re.filter; f != nil && f.prefix {
@@ -68,7 +92,7 @@ func (b *backtracker) search(text []byte, from int, longest bool) (bool, error) 
 			}
 		}
 		found := b.attempt(at)
-		if b.steps < 0 {
+		if b.gaveUp {
 			return false, ErrTooHard
 		}
 		if found || b.re.startsText {
@@ -98,13 +122,17 @@ func (b *backtracker) dissect(text []byte, start, end int) error {
 		return nil
 	}
 	b.text, b.origin, b.mustEnd, b.longest = text, start, end, false
-	b.steps, b.memo = 16*(end-start)+4*len(b.code), b.memo[:0]
+	b.memo = b.memo[:0]
+	b.allow(16*(end-start) + 4*len(b.code))
 	if b.attempt(start) {
 		return nil
 	}
-	b.steps = baseSteps + stepsPerByte*(end-start)
+	b.allow(baseSteps + stepsPerByte*(end-start))
 	if bits := len(b.code) * (end - start + 1); bits <= maxMemoBits {
-		b.steps, b.memo = math.MaxInt, append(b.memo, make([]uint64, bits/64+1)...)
+		words := bits/64 + 1
+		b.re.opt.spend(8 * max(words-cap(b.memo), 0))
+		b.memo = append(b.memo, make([]uint64, words)...)
+		b.allow(math.MaxInt)
 	}
 	if !b.attempt(start) {
 		return ErrTooHard
@@ -119,10 +147,10 @@ func (b *backtracker) attempt(start int) bool {
 	b.slots[0], b.best[1], b.skipTo = start, -1, 0
 	b.choices, b.frames = b.choices[:0], b.frames[:0]
 	if len(b.text) > math.MaxInt32 {
-		b.steps = -1
+		b.giveUp()
 	}
 	b.run(0, start)
-	return b.best[1] >= 0 && b.steps >= 0
+	return b.best[1] >= 0 && !b.gaveUp
 }
 
 // tried marks an instruction and offset in the memo, and reports whether it was marked.
@@ -147,8 +175,8 @@ func (b *backtracker) run(pc, pos int) int {
 		text = text[:b.mustEnd]
 	}
 	for {
-		if b.steps--; b.steps < 0 || len(b.choices) > maxChoices {
-			b.steps = -1
+		b.steps--
+		if b.steps < 0 && !b.nextTurn() {
 			return -1
 		}
 		in, ok := &b.code[pc], true
@@ -341,7 +369,7 @@ func (b *backtracker) backref(group int, fold bool, pos int) int {
 // are dropped and only its captures can be undone.
 func (b *backtracker) body(pc, pos int) int {
 	if b.depth == maxDepth {
-		b.steps = -1
+		b.giveUp()
 		return -1
 	}
 	b.depth++
@@ -357,7 +385,7 @@ func (b *backtracker) body(pc, pos int) int {
 func (b *backtracker) call(returnTo int) {
 	frame := len(b.frames)
 	if frame > maxFrameSize {
-		b.steps = -1
+		b.giveUp()
 	}
 	b.frames = append(append(b.frames, returnTo), b.slots...)
 	b.save(len(b.best), frame)

@@ -104,8 +104,8 @@ func isPrint(r rune) bool { return unicode.IsGraphic(r) || unicode.In(r, unicode
 
 func isUnicodeWord(r rune) bool { return isWord(r) || unicode.In(r, unicode.M, unicode.Pc) }
 
-// namedClass returns the members of [:name:], or nil.
-func namedClass(name string) predicate {
+// NamedClass returns the members of [:name:], or nil.
+func NamedClass(name string) func(rune) bool {
 	switch name {
 	case "alpha":
 		return isAlpha

@@ -1,8 +1,14 @@
 package regex
 
-import "slices"
+import (
+	"slices"
+	"unsafe"
+)
 
-const maxInstructions = 4 << 20
+const (
+	maxInstructions = 4 << 20
+	nodesPerReport  = 1024
+)
 
 type opcode uint8
 
@@ -60,17 +66,21 @@ type compiler struct {
 	calls    []int // the opCall instructions, whose x is still a group's number
 	anything *charSet
 	visited  int
+	meter    meter
 }
 
 func compile(re *Regexp, target target) (prog *program, err error) {
 	defer recoverSyntaxError(&err)
-	c := &compiler{re: re, target: target}
+	c := &compiler{re: re, target: target, meter: meter{opt: &re.opt}}
 	c.slots = 2*(re.groups+1) + 1 // the last is the current call frame
 	c.node(re.tree)
 	c.emit(opMatch, 0, 0)
 	c.subroutines()
+	c.report()
 	return &c.program, nil
 }
+
+func (c *compiler) report() { c.meter.holds(cap(c.code) * int(unsafe.Sizeof(instruction{}))) }
 
 func (c *compiler) subroutines() {
 	entries := map[int32]int32{}
@@ -108,8 +118,12 @@ func (c *compiler) newSlot() int {
 }
 
 func (c *compiler) node(n *node) {
-	if c.visited++; c.visited > maxInstructions {
-		panic(syntaxError(tooBig))
+	c.visited++
+	if c.visited > maxInstructions {
+		panic(ErrTooBig)
+	}
+	if c.visited%nodesPerReport == 0 {
+		c.report()
 	}
 	switch n.kind {
 	case nodeChar:

@@ -9,6 +9,9 @@ import (
 // built again as needed.
 const maxDFABytes = 16 << 20
 
+// entryBytes is what an entry of a map costs, besides its key.
+const entryBytes = 64
+
 // preference says which match a DFA looks for.
 type preference uint8
 
@@ -51,6 +54,7 @@ type dfa struct {
 	rows   map[string]int32
 	starts []int32 // by the column of the character that comes before
 	size   int
+	meter  meter
 
 	// Scratch space for step.
 	seen        []uint32
@@ -59,7 +63,10 @@ type dfa struct {
 }
 
 func newDFA(prog *program, a *alphabet, prefer preference, seeds bool) *dfa {
+	const scratchPerInstruction = 24 // for seen, stack and next
+	a.opt.spend(len(prog.code) * scratchPerInstruction)
 	d := &dfa{code: prog.code, alphabet: a, prefer: prefer, seeds: seeds, seen: make([]uint32, len(prog.code))}
+	d.meter.opt = a.opt
 	d.reset()
 	return d
 }
@@ -82,7 +89,7 @@ func (d *dfa) intern(state []int32) int32 {
 	d.quiet = append(d.quiet, make([]uint32, d.alphabet.stride)...)
 	d.states = append(d.states, state)
 	d.rows[stateKey(state)] = row
-	d.size += 4*(len(state)+2*d.alphabet.stride) + 64
+	d.size += 4*(len(state)+2*d.alphabet.stride) + entryBytes
 	return row
 }
 
@@ -121,6 +128,7 @@ func (d *dfa) transition(row, class int32) int32 {
 		row = d.intern(state)
 	}
 	t = d.step(state, class)
+	d.meter.holds(2 * d.size) // its tables grow by doubling
 	if hasColumn {
 		if d.table[row+class] = t; t > dead {
 			d.quiet[row+class] = 4 * uint32(t)

@@ -274,7 +274,7 @@ func (p *perlParser) bracketClass() predicate {
 
 func (p *perlParser) posixClass(name string) predicate {
 	name, negated := strings.CutPrefix(name, "^")
-	has := namedClass(name)
+	has := NamedClass(name)
 	switch {
 	case name == "word":
 		has = isWord

@@ -13,7 +13,7 @@ const (
 	badRange       = "Invalid range end"
 )
 
-// posixParser reads the Basic, Extended, Awk and Emacs dialects.
+// posixParser reads the Basic, Extended, Awk, Emacs and Bash dialects.
 type posixParser struct {
 	*parser
 	extended bool
@@ -30,7 +30,7 @@ func parsePOSIX(base *parser) *node {
 		plus: `\+`, optional: `\?`, leftBrace: `\{`, rightBrace: `\}`,
 	}
 	switch p.opt.Syntax {
-	case Extended, Awk:
+	case Extended, Awk, Bash:
 		p.extended = true
 		p.or, p.left, p.right, p.plus, p.optional, p.leftBrace, p.rightBrace = "|", "(", ")", "+", "?", "{", "}"
 	case Emacs:
@@ -147,6 +147,8 @@ func (p *posixParser) interval() (least, most int, ok bool) {
 
 func (p *posixParser) atom(first bool) *node {
 	switch {
+	case p.eatQuoteMark():
+		return p.literal(p.next())
 	case p.eat(p.left):
 		return p.group()
 	case p.sees(p.right) && (!p.extended || p.opt.Syntax == Extended && !p.opt.Lenient):
@@ -168,6 +170,11 @@ func (p *posixParser) atom(first bool) *node {
 		return p.escape()
 	}
 	return p.literal(p.next())
+}
+
+// eatQuoteMark reads the mark of a quoted character, which then follows.
+func (p *posixParser) eatQuoteMark() bool {
+	return p.opt.Syntax == Bash && len(p.rest) > 1 && p.eat(string(QuoteMark))
 }
 
 func (p *posixParser) anchor(text, line condition) *node {
@@ -284,7 +291,7 @@ func (p *posixParser) bracket() *node {
 	negated := p.eat("^")
 	start := p.rest
 	var members []predicate
-	for len(members) == 0 || !p.eat("]") {
+	for p.eatQuoteMark(); len(members) == 0 || !p.eat("]"); p.eatQuoteMark() {
 		members = append(members, p.bracketMember())
 	}
 	if body := start[:len(start)-len(p.rest)-1]; p.opt.Syntax <= Extended && looksLikeClassName(body) {
@@ -308,7 +315,7 @@ func (p *posixParser) bracketMember() predicate {
 		if p.fold && (name == "upper" || name == "lower") {
 			name = "alpha"
 		}
-		has := namedClass(name)
+		has := NamedClass(name)
 		if has == nil {
 			p.fail("Invalid character class name")
 		}
@@ -322,6 +329,7 @@ func (p *posixParser) bracketMember() predicate {
 		return between(lo, lo)
 	}
 	p.next()
+	p.eatQuoteMark()
 	if p.sees("[:") {
 		p.fail(badRange)
 	}

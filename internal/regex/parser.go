@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+	"unsafe"
 )
 
 const (
@@ -61,6 +62,7 @@ func (p *parser) parseAll(patterns []string) (tree *node, err error) {
 	var words []string
 	var branches []*node
 	for _, pattern := range patterns {
+		p.opt.spend(len(pattern) * int(unsafe.Sizeof(node{})))
 		p.rest, p.fold, p.firstGroup = pattern, p.opt.IgnoreCase, p.groups
 		switch {
 		case p.opt.perlLike():
@@ -202,6 +204,7 @@ func (p *parser) localized(has predicate) predicate {
 }
 
 func (p *parser) class(has predicate) *node {
+	p.opt.spend(int(unsafe.Sizeof(charSet{})))
 	set := &charSet{wide: has}
 	for b := range narrowLimit(p.opt.Bytes) {
 		set.narrow[b] = has(rune(b))

@@ -1,4 +1,4 @@
-// Package regex matches the regular expressions of grep, sed, awk, find and rg.
+// Package regex matches the regular expressions of the shell's =~, grep, sed, awk, find and rg.
 //
 // A search passes through up to three engines, each slower and rarer than the
 // last: a scan for a literal that every match contains, a lazy DFA that finds
@@ -30,6 +30,14 @@ const (
 	Fixed                  // no operators
 	Perl                   // PCRE2
 	Rust                   // ripgrep
+	Bash                   // the C library's ERE, with [QuoteMark]
+)
+
+// QuoteMark, in the Bash dialect, goes before each character of BashSpecial that was
+// quoted in the script. Unlike a backslash, it is no member of a bracket expression.
+const (
+	QuoteMark   = '\x00'
+	BashSpecial = `\.[]()*+?{}|^$`
 )
 
 // Options says how to read a pattern. The zero value is a BRE on UTF-8 text.
@@ -53,6 +61,28 @@ type Options struct {
 	UnicodeWords bool // Perl: \w, \d, \s and \b cover Unicode, as they always do in Rust
 
 	Properties map[string]*unicode.RangeTable // for \p, besides the common ones
+
+	// Spend, if set, is told of memory as the Regexp takes it, which it keeps from then on.
+	// It is also called often during long work. It may panic, after which the Regexp is unusable.
+	Spend func(bytes int)
+}
+
+func (o *Options) spend(bytes int) {
+	if o.Spend != nil {
+		o.Spend(bytes)
+	}
+}
+
+// A meter spends for something whose memory is reused, and so is paid for at its largest.
+type meter struct {
+	opt  *Options
+	paid int
+}
+
+func (m *meter) holds(bytes int) {
+	more := max(bytes-m.paid, 0)
+	m.paid += more
+	m.opt.spend(more)
 }
 
 func (o *Options) lineEnd() byte {
@@ -66,6 +96,9 @@ func (o *Options) perlLike() bool { return o.Syntax == Perl || o.Syntax == Rust 
 
 // ErrTooHard reports a search that was given up, so its answer is unknown.
 var ErrTooHard = errors.New("regular expression exceeded the backtracking limit")
+
+// ErrTooBig reports a pattern whose repetitions would make too long a program.
+var ErrTooBig error = syntaxError(tooBig)
 
 // Regexp is a compiled pattern.
 type Regexp struct {
@@ -121,7 +154,7 @@ func CompileAny(patterns []string, opt Options) (*Regexp, error) {
 	}
 	re.oneChar = re.tree.width() == 1
 	re.startsText = !opt.Lines && re.tree.startsText()
-	re.alphabet = newAlphabet(p.sets, &opt, p.asserts || opt.Words)
+	re.alphabet = newAlphabet(p.sets, &re.opt, p.asserts || opt.Words)
 	for _, r := range requirements(re.tree) {
 		re.trial.filters = append(re.trial.filters, newPrefilter(r, re.irregular))
 		re.filter = re.trial.filters[0]

@@ -4,39 +4,75 @@ package strftime
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
 )
 
-// Format is GNU's strftime in the C locale.
-func Format(format string, t time.Time) string {
+// Format is the strftime of GNU's date, in the C locale.
+func Format(format string, t time.Time) string { return expandAll(format, t, false, math.MaxInt) }
+
+// Libc is the C library's strftime, which lacks %N, %q, %:z and the + flag.
+// Its result is empty unless it is shorter than size.
+func Libc(format string, t time.Time, size int) string { return expandAll(format, t, true, size) }
+
+func expandAll(format string, t time.Time, libc bool, size int) string {
 	var out []byte
-	for {
+	for format != "" {
 		before, rest, found := strings.Cut(format, "%")
-		if out = append(out, before...); !found {
-			return string(out)
+		text := ""
+		if found {
+			text, rest = expandFirst(rest, t, libc)
 		}
-		d, n := parseDirective(rest)
-		text, ok := d.expand(t)
-		if !ok {
-			text = d.text("%" + rest[:n])
+		if len(out)+len(before)+len(text) >= size {
+			return ""
 		}
-		out, format = append(out, text...), rest[n:]
+		out, format = append(append(out, before...), text...), rest
 	}
+	return string(out)
+}
+
+// expandFirst expands the directive whose percent sign came before format. One that is unknown stands for itself.
+func expandFirst(format string, t time.Time, libc bool) (text, rest string) {
+	d, n := parseDirective(format, libc)
+	text, known := d.expand(t)
+	if !known || !d.inDialect() {
+		text = d.text("%" + format[:n])
+	}
+	return text, format[n:]
+}
+
+// inDialect reports whether the verb exists in the directive's dialect, and takes its modifier.
+func (d directive) inDialect() bool {
+	switch {
+	case d.libc && (d.verb == 'N' || d.verb == 'q'):
+		return false
+	case d.modifier == 'E':
+		return strings.IndexByte("cnpqrstuxyzCPRTXYZ%", d.verb) >= 0
+	case d.modifier == 'O':
+		return strings.IndexByte("bdeghjklmnprstuwyzBCGHIMNPRSTUVWZ%", d.verb) >= 0
+	}
+	return true
 }
 
 type directive struct {
 	pad           byte // one of _-0+, or 0
 	upper, invert bool
 	width, colons int
+	modifier      byte // E or O, which change nothing in the C locale
 	verb          byte
+	libc          bool
 }
 
 const maxWidth = 1 << 20
 
-func parseDirective(s string) (d directive, n int) {
-	for ; n < len(s) && strings.IndexByte("_-0+^#", s[n]) >= 0; n++ {
+func parseDirective(s string, libc bool) (d directive, n int) {
+	flags := "_-0^#+"
+	if libc {
+		d.libc, flags = true, strings.TrimSuffix(flags, "+")
+	}
+	for ; n < len(s) && strings.IndexByte(flags, s[n]) >= 0; n++ {
 		switch s[n] {
 		case '^':
 			d.upper = true
@@ -50,21 +86,26 @@ func parseDirective(s string) (d directive, n int) {
 		d.width = min(d.width*10+int(s[n]-'0'), maxWidth)
 	}
 	if n < len(s) && (s[n] == 'E' || s[n] == 'O') {
+		d.modifier = s[n]
 		n++
 	}
-	if after := strings.TrimLeft(s[n:], ":"); strings.HasPrefix(after, "z") {
+	if after := strings.TrimLeft(s[n:], ":"); !libc && strings.HasPrefix(after, "z") {
 		d.colons, n = len(s[n:])-len(after), len(s)-len(after)
 	}
 	if n < len(s) {
 		d.verb = s[n]
 		n++
 	}
+	if libc && d.pad == '-' && d.width > 0 {
+		d.pad = '_' // there a width outweighs the flag
+	}
 	return d, n
 }
 
 func (d directive) expand(t time.Time) (string, bool) {
 	if n, digits, ok := numberOf(d.verb, t); ok {
-		if d.pad == 0 && strings.IndexByte("ekl", d.verb) >= 0 {
+		padsWithSpaces := strings.IndexByte("ekl", d.verb) >= 0 || (d.libc && d.verb == 's')
+		if d.pad == 0 && padsWithSpaces {
 			d.pad = '_'
 		}
 		return d.number(n, digits), true
@@ -92,7 +133,7 @@ func (d directive) expand(t time.Time) (string, bool) {
 	case 'z':
 		return d.offset(t), d.colons <= 3
 	case 'F':
-		if d.pad == 0 && d.width == 0 {
+		if d.pad == 0 && d.width == 0 && !d.libc {
 			d.pad = '+'
 		}
 		d.width = max(d.width-6, 0)

@@ -119,7 +119,7 @@ func (sh *shell) logicalPath(dir string) (string, bool) {
 	}
 	const longest = 4096
 	for name := range strings.SplitSeq(dir, "/") {
-		if len(result) > longest || name == ".." && result != sh.dir && !sh.unaryTest('d', result) {
+		if len(result) > longest || name == ".." && result != sh.dir && !sh.tester().Unary('d', result) {
 			return "", false
 		}
 		sh.poll()

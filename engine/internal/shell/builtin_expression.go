@@ -1,10 +1,11 @@
 package shell
 
 import (
-	"errors"
-	"fmt"
+	"strings"
 
-	"github.com/leash/leash/engine/internal/shell/parse"
+	"github.com/leash/leash/engine/internal/shell/vars"
+	"github.com/leash/leash/internal/condition"
+	"github.com/leash/leash/internal/unixmode"
 )
 
 func builtinBracket(sh *shell, args []string) int {
@@ -15,121 +16,53 @@ func builtinBracket(sh *shell, args []string) int {
 }
 
 func builtinTest(sh *shell, args []string) int {
-	t := tester{sh: sh}
-	result := t.byCount(args)
-	if t.err != nil {
-		return sh.failf(2, "%v", t.err)
-	}
-	return statusOf(result)
-}
-
-// A tester evaluates the arguments of test.
-type tester struct {
-	sh   *shell
-	args []string // those that are left, in a long expression
-	err  error
-}
-
-func (t *tester) fail(format string, args ...any) bool {
-	if t.args = nil; t.err == nil {
-		t.err = fmt.Errorf(format, args...)
-	}
-	return false
-}
-
-// byCount applies POSIX's rules, which go by the number of arguments.
-func (t *tester) byCount(args []string) bool {
-	switch n := len(args); {
-	case n <= 1:
-		return n == 1 && args[0] != ""
-	case n == 3 && parse.IsBinaryTest(args[1]):
-		return t.binary(args[0], args[1], args[2])
-	case n == 3 && args[1] == "-a":
-		return args[0] != "" && args[2] != ""
-	case n == 3 && args[1] == "-o":
-		return args[0] != "" || args[2] != ""
-	case n <= 4 && args[0] == "!":
-		return !t.byCount(args[1:])
-	case n == 2 && parse.IsUnaryTest(args[0]):
-		return t.sh.unaryTest(args[0][1], args[1])
-	case n == 2:
-		return t.fail("%s: unary operator expected", args[0])
-	case n <= 4 && args[0] == "(" && args[n-1] == ")":
-		return t.byCount(args[1 : n-1])
-	case n == 3:
-		return t.fail("%s: binary operator expected", args[1])
-	}
-	t.args = args
-	result := t.or()
-	if len(t.args) > 0 && len(t.args[0]) > 0 && t.args[0][0] == '-' {
-		return t.fail("syntax error: `%s' unexpected", t.args[0])
-	} else if len(t.args) > 0 {
-		t.err = errors.New("too many arguments")
-	}
-	return result
-}
-
-func (t *tester) accept(arg string) bool {
-	found := len(t.args) > 0 && t.args[0] == arg
-	if found {
-		t.args = t.args[1:]
-	}
-	return found
-}
-
-func (t *tester) or() bool {
-	result := t.and()
-	for t.accept("-o") {
-		result = t.and() || result
-	}
-	return result
-}
-
-func (t *tester) and() bool {
-	result := t.term()
-	for t.accept("-a") {
-		result = t.term() && result
-	}
-	return result
-}
-
-func (t *tester) term() bool {
-	t.sh.descend()
-	defer t.sh.ascend()
-	switch args := t.args; {
-	case len(args) == 0:
-		return t.fail("argument expected")
-	case t.accept("!"):
-		return !t.term()
-	case t.accept("("):
-		result := t.or()
-		if !t.accept(")") {
-			return t.fail("`)' expected")
+	result := sh.tester().Evaluate(args)
+	switch result.Fault {
+	case condition.MissingArgument:
+		return sh.failf(2, "argument expected")
+	case condition.ExtraArgument:
+		if strings.HasPrefix(result.Word, "-") {
+			return sh.failf(2, "syntax error: `%s' unexpected", result.Word)
 		}
-		return result
-	case len(args) >= 3 && parse.IsBinaryTest(args[1]):
-		t.args = args[3:]
-		return t.binary(args[0], args[1], args[2])
-	case len(args) >= 2 && parse.IsUnaryTest(args[0]):
-		t.args = args[2:]
-		return t.sh.unaryTest(args[0][1], args[1])
-	default:
-		t.args = args[1:]
-		return args[0] != ""
+		return sh.failf(2, "too many arguments")
+	case condition.UnclosedParenthesis:
+		return sh.failf(2, "`)' expected")
+	case condition.NotUnary:
+		return sh.failf(2, "%s: unary operator expected", result.Word)
+	case condition.NotBinary:
+		return sh.failf(2, "%s: binary operator expected", result.Word)
+	case condition.NotInteger:
+		return sh.failf(2, "%s: integer expression expected", result.Word)
 	}
+	return statusOf(result.Holds)
 }
 
-func (t *tester) binary(x, op, y string) bool {
-	if !isComparison(op) {
-		return t.sh.binaryTest(x, op, y)
-	}
-	return compareNumbers(t.integer(x), op, t.integer(y))
+func (sh *shell) tester() condition.Tester {
+	return condition.Tester{Files: testEnv{sh}, Shell: testEnv{sh}}
 }
 
-func (t *tester) integer(text string) int64 {
-	n, ok := parseInteger(text)
-	if !ok {
-		t.fail("%s: integer expression expected", text)
+// testEnv lets a condition reach the shell.
+type testEnv struct{ sh *shell }
+
+func (e testEnv) Descend() { e.sh.descend() }
+func (e testEnv) Ascend()  { e.sh.ascend() }
+
+func (e testEnv) Stat(name string, follow bool) (condition.File, bool) {
+	info, err := e.sh.proc.Describe(name, follow)
+	return condition.File{
+		Mode: unixmode.Of(info.Mode), Size: info.Size, Inode: info.Inode,
+		Accessed: info.Accessed.UnixNano(), Modified: info.Modified.UnixNano(),
+	}, err == nil
+}
+
+func (e testEnv) Holds(operator byte, name string) bool {
+	switch operator {
+	case 'v':
+		return e.sh.isSet(name)
+	case 'R':
+		v := e.sh.vars.Get(name)
+		return v.Has(vars.Nameref) && v.IsSet()
 	}
-	return n
+	o := findOption(setOptions, name)
+	return o != nil && e.sh.opts[o.option]
 }

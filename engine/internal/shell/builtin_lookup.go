@@ -7,8 +7,8 @@ import (
 
 	"github.com/leash/leash/engine/internal/proc"
 	"github.com/leash/leash/engine/internal/shell/parse"
-	"github.com/leash/leash/engine/internal/shell/pattern"
 	"github.com/leash/leash/engine/internal/shell/quote"
+	"github.com/leash/leash/internal/glob"
 )
 
 type hashTable struct {
@@ -41,7 +41,7 @@ func (sh *shell) searchPath(name, path string, permission fs.FileMode, all bool)
 
 func (sh *shell) isExecIgnored(file string) bool {
 	ignore := sh.value("EXECIGNORE")
-	return ignore != "" && slices.ContainsFunc(pattern.SplitList(ignore), func(source string) bool {
+	return ignore != "" && slices.ContainsFunc(glob.SplitList(ignore), func(source string) bool {
 		return sh.pattern(source, sh.opts[optExtGlob], true).Match(file)
 	})
 }

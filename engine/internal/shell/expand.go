@@ -6,8 +6,9 @@ import (
 
 	"github.com/leash/leash/engine/internal/shell/brace"
 	"github.com/leash/leash/engine/internal/shell/parse"
-	"github.com/leash/leash/engine/internal/shell/pattern"
 	"github.com/leash/leash/engine/internal/shell/quote"
+	"github.com/leash/leash/internal/glob"
+	"github.com/leash/leash/internal/regex"
 )
 
 // A tildeRule says where in a word a ~ expands.
@@ -104,7 +105,7 @@ func (sh *shell) escapedText(w *parse.Word, special string) string {
 }
 
 func (sh *shell) regexText(w *parse.Word) string {
-	e := expander{sh: sh, special: pattern.RegexSpecial, mark: pattern.RegexQuote}
+	e := expander{sh: sh, special: regex.BashSpecial, mark: regex.QuoteMark}
 	return e.text(w)
 }
 
@@ -115,7 +116,7 @@ func (sh *shell) arithmeticText(w *parse.Word) string {
 	return e.text(w)
 }
 
-func (sh *shell) patternText(w *parse.Word) string { return sh.escapedText(w, pattern.Special) }
+func (sh *shell) patternText(w *parse.Word) string { return sh.escapedText(w, glob.Special) }
 
 // An expander builds the result of one word.
 type expander struct {

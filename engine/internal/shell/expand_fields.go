@@ -4,8 +4,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/leash/leash/engine/internal/shell/pattern"
 	"github.com/leash/leash/engine/internal/shell/quote"
+	"github.com/leash/leash/internal/glob"
 )
 
 // fieldBytes is what a field costs besides its text, with room for the list to grow.
@@ -94,7 +94,7 @@ func (e *expander) globPattern(text string) string {
 	done := 0
 	for _, span := range e.quoted {
 		b.WriteString(text[done:span[0]])
-		b.WriteString(quote.Escape(text[span[0]:span[1]], pattern.Special))
+		b.WriteString(quote.Escape(text[span[0]:span[1]], glob.Special))
 		done = span[1]
 	}
 	b.WriteString(text[done:])

@@ -6,9 +6,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/leash/leash/engine/internal/shell/parse"
-	"github.com/leash/leash/engine/internal/shell/pattern"
 	"github.com/leash/leash/engine/internal/shell/quote"
 	"github.com/leash/leash/engine/internal/shell/vars"
+	"github.com/leash/leash/internal/glob"
 )
 
 // applyOperator changes the subject's value as p says.
@@ -25,7 +25,7 @@ func (sh *shell) applyOperator(p *parse.Param, s *subject) {
 	case op[0] == '/':
 		sh.each(s, sh.replacer(p))
 	default:
-		var pat *pattern.Pattern
+		var pat *glob.Pattern
 		if source := sh.patternText(p.Arg); source != "" {
 			pat = sh.pattern(source, sh.opts[optExtGlob], false)
 		}
@@ -50,7 +50,7 @@ func (sh *shell) each(s *subject, change func(string) string) {
 
 type patternKey struct {
 	source  string
-	options pattern.Options
+	options glob.Options
 }
 
 const (
@@ -59,8 +59,8 @@ const (
 	patternBytes        = 96 // for each byte of source
 )
 
-func (sh *shell) pattern(source string, extended, fold bool) *pattern.Pattern {
-	key := patternKey{source, pattern.Options{Extended: extended, Fold: fold, Bytes: sh.byteLocale()}}
+func (sh *shell) pattern(source string, extended, fold bool) *glob.Pattern {
+	key := patternKey{source, glob.Options{Extended: extended, Fold: fold, Bytes: sh.byteLocale()}}
 	if pat := sh.patterns[key]; pat != nil {
 		return pat
 	}
@@ -71,10 +71,10 @@ func (sh *shell) pattern(source string, extended, fold bool) *pattern.Pattern {
 		}
 	}
 	sh.hold(len(source) + 2*specials*patternBytes)
-	pat := pattern.Compile(source, key.options, sh.ensureRoom)
+	pat := glob.Parse(source, key.options, sh.ensureRoom)
 	if len(source) <= cachedPatternLength {
 		if sh.patterns == nil || len(sh.patterns) == cachedPatterns {
-			sh.patterns = map[patternKey]*pattern.Pattern{}
+			sh.patterns = map[patternKey]*glob.Pattern{}
 		}
 		key.source = strings.Clone(source)
 		sh.patterns[key] = pat
@@ -82,7 +82,7 @@ func (sh *shell) pattern(source string, extended, fold bool) *pattern.Pattern {
 	return pat
 }
 
-func trim(text string, pat *pattern.Pattern, op string) string {
+func trim(text string, pat *glob.Pattern, op string) string {
 	if op[0] == '#' {
 		return text[max(pat.Prefix(text, len(op) == 2), 0):]
 	}
@@ -127,7 +127,7 @@ func startsUnquoted(w *parse.Word) bool {
 }
 
 // matches yields the spans of text that a replacement with the operator op replaces.
-func matches(text string, pat *pattern.Pattern, op string, empty bool) func(func(int, int) bool) {
+func matches(text string, pat *glob.Pattern, op string, empty bool) func(func(int, int) bool) {
 	return func(yield func(start, end int) bool) {
 		switch {
 		case op == "/#":
@@ -193,7 +193,7 @@ func toggleCase(r rune) rune {
 }
 
 // changeCase applies ^ , or ~, once or doubled, to the characters that match pat, if any.
-func (sh *shell) changeCase(text, op string, pat *pattern.Pattern) string {
+func (sh *shell) changeCase(text, op string, pat *glob.Pattern) string {
 	change := toggleCase
 	switch op[0] {
 	case '^':

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/leash/leash/engine/internal/shell/pattern"
+	"github.com/leash/leash/internal/glob"
 	"github.com/leash/leash/vfs"
 )
 
@@ -159,7 +159,7 @@ func (sh *shell) isIgnored(path, ignore string) bool {
 	if name := names[len(names)-1]; name == "." || name == ".." {
 		return true
 	}
-	for _, source := range pattern.SplitList(ignore) {
+	for _, source := range glob.SplitList(ignore) {
 		components, names := strings.Split(source, "/"), names
 		if strings.HasSuffix(source, "*") {
 			names = names[:min(len(names), len(components))]

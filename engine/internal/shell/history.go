@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/leash/leash/engine/internal/shell/pattern"
+	"github.com/leash/leash/internal/glob"
 )
 
 // history is the list that set -o history keeps. Subshells share its lines, so
@@ -49,7 +49,7 @@ func (sh *shell) recordLine(text string) {
 	control := strings.Replace(sh.value("HISTCONTROL"), "ignoreboth", "ignorespace:ignoredups", 1)
 	if h.current = false; strings.Contains(control, "ignorespace") && strings.HasPrefix(line, " ") ||
 		strings.Contains(control, "ignoredups") && len(h.lines) > 0 && h.lines[len(h.lines)-1] == line ||
-		slices.ContainsFunc(pattern.SplitList(sh.value("HISTIGNORE")), func(source string) bool { return sh.matchesPattern(line, source, true) }) {
+		slices.ContainsFunc(glob.SplitList(sh.value("HISTIGNORE")), func(source string) bool { return sh.matchesPattern(line, source, true) }) {
 		return
 	}
 	sh.addHistory(line)

@@ -33,6 +33,8 @@ func TestLimitsStopTheScript(t *testing.T) {
 		`printf '%999999999s'`:                                                    memory,
 		`printf '%.999999999f' 1`:                                                 memory,
 		`printf '%.999999999d' 1`:                                                 memory,
+		`[[ a =~ ((a{1000}){1000}){3} ]]`:                                         memory,
+		big + `[[ $x =~ ^((a)|b)*$ ]]`:                                            memory,
 		`read x < /dev/zero`:                                                      memory,
 		`mapfile a < /dev/zero`:                                                   memory,
 		`: $(< /dev/zero)`:                                                        memory,
@@ -104,6 +106,7 @@ func TestCancellationStopsTheScript(t *testing.T) {
 		`for i in {1..60}; do declare v$i=v$((i+1))+v$((i+1)); done; : $((v1))`,
 		long + `[[ $x == *!(*!(*!(b)))c ]]`,
 		long + `while :; do [[ $x =~ (a*)*(a|aa){200}b ]]; done`,
+		long + `r='^(a*)*\1b'; while :; do [[ ${x}cb =~ $r ]]; done 2>&-`,
 		long + `while :; do : ${x//${x//a/?}b}; done`,
 	} {
 		t.Run(script, func(t *testing.T) {

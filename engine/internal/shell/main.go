@@ -36,7 +36,7 @@ func Main(p *proc.Process, cmd proc.Command) int {
 		sh.start()
 		sh.descend()
 		sh.importOptions(cmd.Env)
-		if old := sh.value("OLDPWD"); old != "" && !sh.unaryTest('d', old) {
+		if old := sh.value("OLDPWD"); old != "" && !sh.tester().Unary('d', old) {
 			sh.vars.Edit("OLDPWD").Clear()
 		}
 		sh.status = sh.invoke(cmd.Args[1:])

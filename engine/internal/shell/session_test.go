@@ -126,11 +126,11 @@ func TestAnImportedFunctionRunsNothingElse(t *testing.T) {
 
 func TestWhatIsLackingSaysSo(t *testing.T) {
 	for script, message := range map[string]string{
-		`r='(a)\1'; [[ aa =~ $r ]]`: "backreference",
-		`shopt -s compat42`:         "compat42: changing this option is not supported",
-		`: < /dev/tcp/example/80`:   "no network",
-		`ulimit -t 10`:              "policy sets the limits",
-		`bash -r -c :`:              "-r: not supported",
+		`[[ a =~ a{40000} ]]`:     "too big",
+		`shopt -s compat42`:       "compat42: changing this option is not supported",
+		`: < /dev/tcp/example/80`: "no network",
+		`ulimit -t 10`:            "policy sets the limits",
+		`bash -r -c :`:            "-r: not supported",
 	} {
 		if r := newSandbox(t).run(script); r.status == 0 || !strings.Contains(r.stderr, message) {
 			t.Errorf("%s: got %+v", script, r)

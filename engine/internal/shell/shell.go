@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"time"
@@ -19,8 +18,8 @@ import (
 	"github.com/leash/leash/engine/internal/proc"
 	"github.com/leash/leash/engine/internal/shell/arith"
 	"github.com/leash/leash/engine/internal/shell/parse"
-	"github.com/leash/leash/engine/internal/shell/pattern"
 	"github.com/leash/leash/engine/internal/shell/vars"
+	"github.com/leash/leash/internal/glob"
 )
 
 const (
@@ -105,8 +104,8 @@ type shell struct {
 	arithDepth    int
 	tracing       bool
 
-	patterns   map[patternKey]*pattern.Pattern
-	regexes    map[regexKey]*regexp.Regexp
+	patterns   map[patternKey]*glob.Pattern
+	regexes    map[regexKey]*meteredRegex
 	delimiters *delimiters
 	spans      [][2]int // spare space for an expander
 	readSpace  []byte

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/leash/leash/engine/internal/shell/parse"
-	"github.com/leash/leash/engine/internal/shell/printf"
 	"github.com/leash/leash/engine/internal/shell/quote"
 	"github.com/leash/leash/engine/internal/shell/vars"
 )
@@ -145,10 +144,10 @@ func (sh *shell) promptEscape(s string) (decoded, rest string) {
 	}
 	switch rest = s[1:]; {
 	case promptLayouts[c] != "":
-		decoded = printf.Time(time.Now(), sh.zone(), promptLayouts[c])
+		decoded = sh.formatTime(promptLayouts[c], time.Now())
 	case strings.HasPrefix(s, "D{"):
 		decoded, rest, _ = strings.Cut(s[2:], "}")
-		decoded = printf.Time(time.Now(), sh.zone(), decoded)
+		decoded = sh.formatTime(decoded, time.Now())
 	case c == '!':
 		decoded = strconv.Itoa(sh.history.next())
 	case c == '#':
@@ -165,13 +164,6 @@ func (sh *shell) promptEscape(s string) (decoded, rest string) {
 		return `\` + s[:1], rest
 	}
 	return quote.Escape(decoded, "$`\\"), rest
-}
-
-func (sh *shell) zone() string {
-	if sh.isExported("TZ") {
-		return sh.value("TZ")
-	}
-	return ""
 }
 
 // startTimer returns the function that reports for time. The sandbox does not

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/leash/leash/internal/strftime"
+	"github.com/leash/leash/internal/zone"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/sys"
 )
@@ -22,8 +22,7 @@ func Local(c *cli.Call) *time.Location { return Zone(c, sys.Getenv("TZ")) }
 
 // Zone returns the zone that a value of TZ names.
 func Zone(c *cli.Call, name string) *time.Location {
-	switch name = strings.TrimPrefix(name, ":"); name {
-	case "", "UTC", "UTC0", "Etc/UTC":
+	if zone.IsUTC(name) {
 		return time.UTC
 	}
 	if loadZone == nil {
@@ -35,23 +34,7 @@ func Zone(c *cli.Call, name string) *time.Location {
 // UseZoneData is called by a module that links time/tzdata.
 func UseZoneData() { loadZone = namedZone }
 
-func namedZone(name string) *time.Location {
-	if location, err := time.LoadLocation(strings.TrimPrefix(name, "/usr/share/zoneinfo/")); err == nil && name != "Local" {
-		return location
-	}
-	// Anything else is a rule such as JST-9, which package time reads only at the
-	// end of a zone file. If it is no rule either, its first word is a name for UTC.
-	word := name[:len(name)-len(strings.TrimLeftFunc(name, unicode.IsLetter))]
-	word = word[:min(len(word), 100)] + "\x00"
-	header := "TZif2" + strings.Repeat("\x00", 15+16)
-	file := header + "\x00\x00\x00\x00\x00\x00\x00\x00" + header + "\x00\x00\x00\x01\x00\x00\x00" + string(rune(len(word))) +
-		"\x00\x00\x00\x00\x00\x00" + word + "\n" + name + "\n"
-	location, err := time.LoadLocationFromTZData(name, []byte(file))
-	if err != nil {
-		return time.UTC
-	}
-	return location
-}
+func namedZone(name string) *time.Location { return zone.Named(name, time.LoadLocation) }
 
 // ParseStamp reads [[CC]YY]MMDDhhmm[.ss], the form of touch -t.
 func ParseStamp(text string, now time.Time) (time.Time, bool) {

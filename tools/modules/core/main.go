@@ -31,7 +31,6 @@ import (
 	"github.com/leash/leash/tools/internal/commands/sort"
 	"github.com/leash/leash/tools/internal/commands/tail"
 	"github.com/leash/leash/tools/internal/commands/tee"
-	"github.com/leash/leash/tools/internal/commands/test"
 	"github.com/leash/leash/tools/internal/commands/touch"
 	"github.com/leash/leash/tools/internal/commands/tr"
 	truecmd "github.com/leash/leash/tools/internal/commands/true"
@@ -44,7 +43,6 @@ import (
 
 func init() {
 	reactor.Serve(reactor.Commands{
-		"[":        test.Main,
 		"basename": basename.Main,
 		"cat":      cat.Main,
 		"chmod":    chmod.Main,
@@ -76,7 +74,6 @@ func init() {
 		"sort":     sort.Main,
 		"tail":     tail.Main,
 		"tee":      tee.Main,
-		"test":     test.Main,
 		"touch":    touch.Main,
 		"tr":       tr.Main,
 		"true":     truecmd.Main,

@@ -55,6 +55,7 @@ import (
 	"github.com/leash/leash/tools/internal/commands/sum"
 	"github.com/leash/leash/tools/internal/commands/sync"
 	"github.com/leash/leash/tools/internal/commands/tac"
+	"github.com/leash/leash/tools/internal/commands/test"
 	"github.com/leash/leash/tools/internal/commands/timeout"
 	"github.com/leash/leash/tools/internal/commands/touch"
 	"github.com/leash/leash/tools/internal/commands/tree"
@@ -75,6 +76,7 @@ func init() {
 	datetime.UseZoneData()
 	// find, ls, printf, seq and touch belong to core, which sends them here for a time zone or a long double.
 	reactor.Serve(reactor.Commands{
+		"[":         test.Main,
 		"arch":      uname.Arch,
 		"base32":    base64.Main,
 		"base64":    base64.Main,
@@ -138,6 +140,7 @@ func init() {
 		"sum":       sum.Main,
 		"sync":      sync.Main,
 		"tac":       tac.Main,
+		"test":      test.Main,
 		"timeout":   timeout.Main,
 		"touch":     touch.Main,
 		"tree":      tree.Main,

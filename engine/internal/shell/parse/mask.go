@@ -110,10 +110,12 @@ func (m *masker) emit(mask string, t token) {
 }
 
 // newline scans one, and reports whether it may end the command.
+// Each time that it wrongly says so, the whole command is parsed for nothing.
 func (m *masker) newline() bool {
 	m.endPrefix()
 	last := m.last()
-	continues := last == "\n" || last == "|" || last == "&&" || last == "||"
+	continues := last == "\n" || last == "|" || last == "|&" || last == "&&" || last == "||"
+	awaitsBody := m.inFor || m.endsInFunctionHeader()
 	if !continues {
 		m.emit("\n", token{pos: m.pos, text: "\n"})
 	}
@@ -122,7 +124,16 @@ func (m *masker) newline() bool {
 	if m.expect != atLoopIn && m.expect != atCaseIn && m.expect != atPatternStart {
 		m.expect = atCommand
 	}
-	return len(m.open) == 0 && !continues
+	return len(m.open) == 0 && !continues && !awaitsBody
+}
+
+func (m *masker) endsInFunctionHeader() bool {
+	n := len(m.tokens)
+	if m.expect != atCommand || n < 2 {
+		return false
+	}
+	afterKeyword := m.tokens[n-2].text == "function" && m.tokens[n-2].word == nil
+	return afterKeyword || m.last() == ")"
 }
 
 // endPrefix gives a ! or time that stands alone an empty command.

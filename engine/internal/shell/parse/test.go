@@ -1,20 +1,10 @@
 package parse
 
-import "strings"
+import (
+	"strings"
 
-// IsUnaryTest reports whether op is an operator such as -f.
-func IsUnaryTest(op string) bool {
-	return len(op) == 2 && op[0] == '-' && strings.IndexByte("abcdefghknoprstuvwxzGLNORS", op[1]) >= 0
-}
-
-// IsBinaryTest reports whether op is an operator of test such as -eq.
-func IsBinaryTest(op string) bool {
-	switch op {
-	case "=", "==", "!=", "<", ">", "-eq", "-ne", "-lt", "-le", "-gt", "-ge", "-nt", "-ot", "-ef":
-		return true
-	}
-	return false
-}
+	"github.com/leash/leash/internal/condition"
+)
 
 // test reads what follows [[. How a word is scanned there depends on the
 // operator before it, so the whole command is read here and masked as one.
@@ -72,7 +62,7 @@ func (p *Parser) testTerm() *Test {
 	switch {
 	case x.Text == "!":
 		return &Test{Op: "!", Terms: []*Test{p.testTerm()}}
-	case IsUnaryTest(x.Text):
+	case condition.IsUnary(x.Text):
 		return &Test{Op: x.Text, X: p.testWord(commandWord, "unexpected argument to conditional unary operator")}
 	}
 	if p.skipBlanks(); p.seesTestEnd() || p.sees("&&") || p.sees("||") || p.sees(")") {
@@ -96,7 +86,7 @@ func (p *Parser) binaryTest(x *Word) *Test {
 		ctx = context{stop: " \t\n;&<>)", open: '(', shut: ')'}
 	case t.Op == "=" || t.Op == "==" || t.Op == "!=":
 		ctx.extglob = true
-	case !IsBinaryTest(t.Op):
+	case !condition.IsBinary(t.Op):
 		p.badTest(expected)
 	}
 	t.Y = p.testWord(ctx, "unexpected argument to conditional binary operator")

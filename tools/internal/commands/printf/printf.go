@@ -1,47 +1,25 @@
-// Package printf is printf, for when another command starts it. The shell has its own.
+// Package printf is printf, for when another command starts it. The shell has a dialect of its own.
 package printf
 
 import (
-	"cmp"
-	"math"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/leash/leash/internal/cformat"
+	"github.com/leash/leash/internal/printf"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/escapes"
 	"github.com/leash/leash/tools/internal/sys"
 )
 
-const (
-	printfEscapes = `abefnrtvx0\"`
-	sizeModifiers = "hjlLtz"
-)
+const escapeLetters = `abefnrtvx0\"`
 
-type formatter struct {
-	*cli.Call
-	args  []string
-	float func(f *formatter, spec cformat.Spec) string
-}
+// Main is the printf command. It leaves floating point, which needs math/big, to [Full] in another module.
+func Main(c *cli.Call) { run(c, nil) }
 
-// Main is the printf command. It leaves floating point, which needs math/big, to [FullPrintf] in another module.
-func Main(c *cli.Call) { printf(c, nil) }
+// Full is [Main] with floating point.
+func Full(c *cli.Call) { run(c, (*printf.Formatter).LongDouble) }
 
-// Full is [Printf] with floating point.
-func Full(c *cli.Call) { printf(c, (*formatter).longDouble) }
-
-func hasFloat(format string) bool {
-	for _, rest, found := strings.Cut(format, "%"); found; _, rest, found = strings.Cut(rest, "%") {
-		var spec cformat.Spec
-		if spec, rest = cformat.ParseSpec(rest, sizeModifiers); strings.IndexByte(cformat.FloatVerbs, spec.Verb) >= 0 {
-			return true
-		}
-	}
-	return false
-}
-
-func printf(c *cli.Call, float func(*formatter, cformat.Spec) string) {
+func run(c *cli.Call, float func(*printf.Formatter, cformat.Spec) string) {
 	c.Options("FORMAT [ARGUMENT]...", "Print the ARGUMENTs by FORMAT, as in C, repeating it until they run out.\n"+
 		"%b reads backslash escapes in its argument, and %q quotes it for a shell.").ParseLone()
 	args := c.Args
@@ -49,138 +27,67 @@ func printf(c *cli.Call, float func(*formatter, cformat.Spec) string) {
 		args = args[1:]
 	}
 	c.CheckOperands(args, 1, cli.AnyNumber)
-	if float == nil && hasFloat(args[0]) {
+	if float == nil && printf.HasFloat(args[0]) {
 		c.Delegate("extra")
 	}
-	f := formatter{c, args[1:], float}
-	for {
-		before := len(f.args)
-		if f.format(args[0]); len(f.args) == 0 {
-			return
-		} else if len(f.args) == before {
-			c.Warnf("warning: ignoring excess arguments, starting with %s", cli.QuoteValue(f.args[0]))
-			return
+	f := &printf.Formatter{Words: args[1:], UTF8: sys.UTF8(), Float: float}
+	f.Dialect = &dialect{c, f}
+	f.Run(args[0])
+	if len(f.Words) > 0 {
+		c.Warnf("warning: ignoring excess arguments, starting with %s", cli.QuoteValue(f.Words[0]))
+	}
+}
+
+// dialect is that of GNU's printf.
+type dialect struct {
+	call      *cli.Call
+	formatter *printf.Formatter
+}
+
+func (d *dialect) Write(text string) { d.call.Out.String(text) }
+
+// Reserve has nothing to do: the host charges for a module's memory as it grows.
+func (d *dialect) Reserve(int) {}
+
+func (d *dialect) Escape(text string) string {
+	return escapes.WriteEscape(d.call, text[1:], escapeLetters)
+}
+
+func (d *dialect) Convert(c printf.Conversion) string {
+	f := d.formatter
+	switch {
+	case c.Written == "b":
+		escapes.WriteEscaped(d.call, f.Next(), escapeLetters)
+	case c.Written == "q":
+		if len(f.Words) > 0 {
+			d.Write(cli.QuoteForShell(f.Next()))
 		}
+	case !isDefined(c.Spec) || !f.Standard(c.Spec):
+		d.call.Fatalf("%%%s: invalid conversion specification", c.Written)
 	}
+	return c.Rest
 }
 
-func (f *formatter) format(text string) {
-	for i := strings.IndexAny(text, `%\`); i >= 0; i = strings.IndexAny(text, `%\`) {
-		if f.Out.String(text[:i]); text[i] == '%' {
-			text = f.convert(text[i+1:])
-		} else {
-			text = escapes.WriteEscape(f.Call, text[i+1:], printfEscapes)
-		}
+// isDefined refuses the flags that C leaves undefined for a verb, and which bash overlooks.
+func isDefined(spec cformat.Spec) bool {
+	switch spec.Verb {
+	case 'c', 's':
+		return !strings.ContainsAny(spec.Flags, "0#'") && (spec.Verb == 's' || spec.Precision < 0)
+	case 'd', 'i', 'u':
+		return !spec.Has('#')
 	}
-	f.Out.String(text)
+	return true
 }
 
-func (f *formatter) next() (arg string) {
-	if len(f.args) > 0 {
-		arg, f.args = f.args[0], f.args[1:]
+func (d *dialect) Complain(problem printf.Problem, word string) {
+	switch problem {
+	case printf.NotANumber, printf.LoneQuote:
+		d.call.Errorf("%s: expected a numeric value", cli.QuoteValue(word))
+	case printf.TrailingText:
+		d.call.Errorf("%s: value not completely converted", cli.QuoteValue(word))
+	case printf.OutOfRange:
+		d.call.Errorf("%s: Numerical result out of range", cli.QuoteValue(word))
+	case printf.AfterCharacter:
+		d.call.Warnf("warning: %s: character(s) following character constant have been ignored", word)
 	}
-	return arg
-}
-
-func (f *formatter) convert(text string) string {
-	spec, rest := cformat.ParseSpec(text, sizeModifiers)
-	if spec.Width == cformat.FromArgument {
-		n := f.integer(true)
-		if spec.Width = int(min(max(n, -n), cformat.MaxWidth)); n < 0 {
-			spec.Flags += "-"
-		}
-	}
-	if spec.Precision == cformat.FromArgument {
-		spec.Precision = int(min(f.integer(true), cformat.MaxWidth))
-	}
-	switch written := text[:len(text)-len(rest)]; {
-	case written == "%":
-		f.Out.Byte('%')
-	case written == "b":
-		escapes.WriteEscaped(f.Call, f.next(), printfEscapes)
-	case written == "q" && len(f.args) > 0:
-		f.Out.String(cli.QuoteForShell(f.next()))
-	case written == "q":
-	case spec.Verb == 's' && !strings.ContainsAny(spec.Flags, "0#'"):
-		f.Out.String(spec.Text(f.next()))
-	case spec.Verb == 'c' && !strings.ContainsAny(spec.Flags, "0#'") && spec.Precision < 0:
-		f.Out.String(spec.Text((f.next() + "\x00")[:1]))
-	case strings.IndexByte("diouxX", spec.Verb) >= 0 && (!spec.Has('#') || strings.IndexByte("oxX", spec.Verb) >= 0):
-		f.Out.String(spec.Int(f.integer(spec.Verb == 'd' || spec.Verb == 'i')))
-	case strings.IndexByte(cformat.FloatVerbs, spec.Verb) >= 0:
-		f.Out.String(f.float(f, spec))
-	default:
-		f.Fatalf("%%%s: invalid conversion specification", written)
-	}
-	return rest
-}
-
-// numeric takes an argument, in which a leading quote stands for the code of the next character.
-func (f *formatter) numeric() string {
-	arg := f.next()
-	if len(arg) < 2 || arg[0] != '"' && arg[0] != '\'' {
-		return arg
-	}
-	code, size := utf8.DecodeRuneInString(arg[1:])
-	if size == 1 || !sys.UTF8() {
-		code, size = rune(arg[1]), 1
-	}
-	if rest := arg[1+size:]; rest != "" {
-		f.Warnf("warning: %s: character(s) following character constant have been ignored", rest)
-	}
-	return strconv.Itoa(int(code))
-}
-
-func (f *formatter) complain(arg, rest string) {
-	if rest == arg && arg != "" {
-		f.Errorf("%s: expected a numeric value", cli.QuoteValue(arg))
-	} else if rest != "" {
-		f.Errorf("%s: value not completely converted", cli.QuoteValue(arg))
-	}
-}
-
-func (f *formatter) integer(signed bool) int64 {
-	arg := f.numeric()
-	text, negative := strings.CutPrefix(strings.TrimLeft(arg, " \t\n"), "-")
-	if !negative {
-		text = strings.TrimPrefix(text, "+")
-	}
-	base, digits := 10, "0123456789"
-	if strings.HasPrefix(strings.ToLower(text), "0x") {
-		text, base, digits = text[2:], 16, digits+"abcdefABCDEF"
-	} else if strings.HasPrefix(text, "0") {
-		base, digits = 8, digits[:8]
-	}
-	rest := strings.TrimLeft(text, digits)
-	if rest == text {
-		f.complain(arg, arg)
-		return 0
-	}
-	n, err := strconv.ParseUint(text[:len(text)-len(rest)], base, 64)
-	limit := uint64(math.MaxInt64)
-	if negative {
-		limit++
-	}
-	if signed && n > limit {
-		n, err = limit, strconv.ErrRange
-	}
-	if err != nil {
-		f.Errorf("%s: Numerical result out of range", cli.QuoteValue(arg))
-	} else {
-		f.complain(arg, rest)
-	}
-	if negative {
-		n = -n
-	}
-	return int64(n)
-}
-
-func (f *formatter) longDouble(spec cformat.Spec) string {
-	arg := f.numeric()
-	number, rest := cformat.FloatPrefix(arg)
-	f.complain(arg, rest)
-	if x := cformat.Long(cmp.Or(number, "0")); x != nil {
-		return spec.Long(x)
-	}
-	return spec.Float(cformat.Float64(number))
 }

@@ -1,8 +1,10 @@
-package pattern
+package glob
 
 import (
 	"strings"
 	"unicode"
+
+	"github.com/leash/leash/internal/regex"
 )
 
 // A charClass is a bracket expression.
@@ -12,31 +14,16 @@ type charClass struct {
 	named   []func(rune) bool
 }
 
-func isDigit(r rune) bool { return '0' <= r && r <= '9' }
-
-func isAlpha(r rune) bool { return unicode.IsLetter(r) || r > unicode.MaxASCII && unicode.IsDigit(r) }
-
-func isAlnum(r rune) bool { return isAlpha(r) || isDigit(r) }
-
-func isSpace(r rune) bool { return unicode.IsSpace(r) && r != 0x85 && r != 0xa0 }
-
-func isGraph(r rune) bool { return unicode.IsGraphic(r) && !isSpace(r) }
-
-var namedClasses = map[string]func(rune) bool{
-	"alnum":  isAlnum,
-	"alpha":  isAlpha,
-	"ascii":  func(r rune) bool { return r <= unicode.MaxASCII },
-	"blank":  func(r rune) bool { return r == '\t' || isSpace(r) && unicode.Is(unicode.Zs, r) },
-	"cntrl":  unicode.IsControl,
-	"digit":  isDigit,
-	"graph":  isGraph,
-	"lower":  unicode.IsLower,
-	"print":  unicode.IsGraphic,
-	"punct":  func(r rune) bool { return isGraph(r) && !isAlnum(r) },
-	"space":  isSpace,
-	"upper":  unicode.IsUpper,
-	"word":   func(r rune) bool { return isAlnum(r) || r == '_' },
-	"xdigit": func(r rune) bool { return isDigit(r) || 'a' <= r|0x20 && r|0x20 <= 'f' },
+// namedClass returns the members of [:name:], or nil. Bash has two classes more than POSIX.
+func namedClass(name string) func(rune) bool {
+	switch name {
+	case "ascii":
+		return func(r rune) bool { return r <= unicode.MaxASCII }
+	case "word":
+		isAlnum := regex.NamedClass("alnum")
+		return func(r rune) bool { return r == '_' || isAlnum(r) }
+	}
+	return regex.NamedClass(name)
 }
 
 // parseClass reads the bracket expression that s starts with. One that does not
@@ -54,7 +41,7 @@ func (p *Pattern) parseClass(s string) (item, int) {
 			return item{kind: class, class: c}, i + 1
 		}
 		if name, n := bracketed(s[i:], ':'); n > 0 {
-			if test := namedClasses[name]; test != nil {
+			if test := namedClass(name); test != nil {
 				c.named = append(c.named, test)
 			}
 			i += n
