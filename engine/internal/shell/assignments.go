@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/parse"
 	"github.com/leash/leash/engine/internal/shell/quote"
 	"github.com/leash/leash/engine/internal/shell/vars"
@@ -47,7 +48,7 @@ func (sh *shell) runAssignment(w *parse.Word) {
 func (sh *shell) expandElements(words []*parse.Word, assoc bool) []element {
 	elements := make([]element, 0, len(words))
 	for _, w := range words {
-		sh.hold(fieldBytes)
+		sh.memory.Hold(fieldBytes)
 		switch a := w.Assign; {
 		case a != nil && (assoc || w.Braces == nil):
 			e := element{keyed: true, appending: a.Append}
@@ -61,7 +62,7 @@ func (sh *shell) expandElements(words []*parse.Word, assoc bool) []element {
 			elements = append(elements, element{value: sh.text(w)})
 		default:
 			fields := sh.fields([]*parse.Word{w})
-			sh.hold(len(fields) * fieldBytes)
+			sh.memory.Hold(len(fields) * fieldBytes)
 			for _, field := range fields {
 				elements = append(elements, element{value: field})
 			}
@@ -176,7 +177,7 @@ func (sh *shell) expandBindings(words []*parse.Word) (bindings []binding) {
 			b.value = sh.assignedText(a.Value)
 		}
 		if _, err := sh.writable(named(b.name)); err != nil {
-			if sh.opts[optPosix] {
+			if sh.opts[option.Posix] {
 				sh.abort(err)
 			}
 			sh.errorf("%v", err)

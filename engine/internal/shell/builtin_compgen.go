@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/parse"
 	"github.com/leash/leash/engine/internal/shell/vars"
 )
@@ -62,7 +63,7 @@ func withPrefix(names []string, prefix string) []string {
 // generated applies -G, -W, -F and -C.
 func (sh *shell) generated(opts flags, word string) (found []string) {
 	if opts.has('G') {
-		found = sh.glob(opts.value('G'))
+		found = sh.globber().Expand(opts.value('G'))
 	}
 	if opts.has('W') {
 		found = append(found, withPrefix(sh.wordList(opts.value('W')), word)...)
@@ -83,7 +84,7 @@ func (sh *shell) generated(opts flags, word string) (found []string) {
 			sub.args = []string{"compgen", word, ""}
 			sub.eval(opts.value('C')+` "$@"`, "compgen", sh.line)
 		})
-		sh.hold(strings.Count(output, "\n") * fieldBytes)
+		sh.memory.Hold(strings.Count(output, "\n") * fieldBytes)
 		found = append(found, strings.FieldsFunc(output, func(r rune) bool { return r == '\n' })...)
 	}
 	return found
@@ -100,9 +101,9 @@ func (sh *shell) callCompleter(f *function, name, word string) {
 
 // wordList splits and expands the argument of -W, without globbing.
 func (sh *shell) wordList(text string) []string {
-	noGlob := sh.opts[optNoGlob]
-	sh.opts[optNoGlob] = true
-	defer func() { sh.opts[optNoGlob] = noGlob }()
+	noGlob := sh.opts[option.NoGlob]
+	sh.opts[option.NoGlob] = true
+	defer func() { sh.opts[option.NoGlob] = noGlob }()
 	if sh.ifsText() == defaultIFS && !strings.Contains(text, "#") {
 		if words, err := parseFragment(sh, "("+text+")", (*parse.Parser).Elements); err == nil {
 			return sh.fields(words)
@@ -116,15 +117,15 @@ func (sh *shell) wordList(text string) []string {
 
 func (sh *shell) filterCompletions(found []string, opts flags, word string) []string {
 	filter, keep := opts.value('X'), false
-	if !strings.HasPrefix(filter, "!(") || !sh.opts[optExtGlob] {
+	if !strings.HasPrefix(filter, "!(") || !sh.opts[option.ExtGlob] {
 		filter, keep = strings.CutPrefix(filter, "!")
 	}
 	if filter == "" {
 		return found
 	}
-	sh.hold(strings.Count(filter, "&") * len(word))
+	sh.memory.Hold(strings.Count(filter, "&") * len(word))
 	filter = strings.ReplaceAll(filter, "&", word)
-	return slices.DeleteFunc(found, func(name string) bool { return sh.matchesPattern(name, filter, sh.opts[optExtGlob]) != keep })
+	return slices.DeleteFunc(found, func(name string) bool { return sh.matchesPattern(name, filter, sh.opts[option.ExtGlob]) != keep })
 }
 
 func (sh *shell) candidates(action, word string) (names []string) {
@@ -145,8 +146,8 @@ func (sh *shell) candidates(action, word string) (names []string) {
 		attr := map[string]vars.Attr{"arrayvar": vars.Array, "export": vars.Exported}[action]
 		return slices.DeleteFunc(sh.namesWithPrefix(word), func(name string) bool { return attr != 0 && !sh.vars.Get(name).Has(attr) })
 	case "setopt", "shopt":
-		for _, o := range map[string][]optionInfo{"setopt": setOptions, "shopt": shoptOptions}[action] {
-			names = append(names, o.name)
+		for _, o := range map[string][]option.Info{"setopt": option.OfSet, "shopt": option.OfShopt}[action] {
+			names = append(names, o.Name)
 		}
 	case "signal":
 		names = []string{"EXIT"}
@@ -165,21 +166,11 @@ func (sh *shell) candidates(action, word string) (names []string) {
 		return []string{hostName}
 	case "file", "directory":
 		dir, _ := path.Split(word)
-		return sh.listFolder(dir, dir, action == "directory")
+		return sh.globber().List(dir, dir, action == "directory")
 	case "command":
 		names = slices.Concat(sh.aliases.names(), parse.Keywords, sh.functions.names(), Builtins())
 		for dir := range strings.SplitSeq(sh.value("PATH"), ":") {
-			names = append(names, sh.listFolder(dir+"/", "", false)...)
-		}
-	}
-	return names
-}
-
-func (sh *shell) listFolder(dir, prefix string, onlyDirectories bool) (names []string) {
-	g := globber{sh: sh}
-	for _, entry := range g.entries(dir) {
-		if !onlyDirectories || g.isDirectory(dir, entry) {
-			names = g.add(names, prefix+entry.Name, true)
+			names = append(names, sh.globber().List(dir+"/", "", false)...)
 		}
 	}
 	return names

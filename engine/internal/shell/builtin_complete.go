@@ -41,14 +41,14 @@ func builtinComplete(sh *shell, args []string) (status int) {
 		switch old, known := sh.completions.entries[name]; {
 		case defining:
 			line := sh.formatCompletion(opts, name)
-			sh.keep(2 * (len(line) - len(old)))
+			sh.memory.Keep(2 * (len(line) - len(old)))
 			sh.completions.edit(sh)[strings.Clone(name)] = line
 		case !known:
 			status = sh.failf(1, "%s: no completion specification", name)
 		case opts.has('p') || len(opts) == 0:
 			sh.print(old + "\n")
 		default:
-			sh.keep(-2 * len(old))
+			sh.memory.Keep(-2 * len(old))
 			delete(sh.completions.edit(sh), name)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/vars"
 	"github.com/leash/leash/internal/errno"
 )
@@ -14,7 +15,7 @@ func (sh *shell) isPhysical(opts flags) bool {
 	if letter := opts.last("LP"); letter != 0 {
 		return letter == 'P'
 	}
-	return sh.opts[optPhysical]
+	return sh.opts[option.Physical]
 }
 
 func builtinPwd(sh *shell, args []string) int {
@@ -76,7 +77,7 @@ func (sh *shell) cd(dir string, physical bool) int {
 	if err == nil {
 		return statusOf(!sh.lookup("PWD").Has(vars.ReadOnly) && !sh.lookup("OLDPWD").Has(vars.ReadOnly))
 	}
-	if target := sh.value(dir); sh.opts[optCdableVars] && target != "" && sh.chdir(target, physical) == nil {
+	if target := sh.value(dir); sh.opts[option.CdableVars] && target != "" && sh.chdir(target, physical) == nil {
 		sh.print(target + "\n")
 		return 0
 	}
@@ -144,7 +145,7 @@ func (sh *shell) setDirectories(rest []string) {
 	for _, dir := range sh.dirStack {
 		cost -= len(dir) + fieldBytes
 	}
-	sh.keep(cost)
+	sh.memory.Keep(cost)
 	sh.dirStack = slices.Clone(rest)
 	slices.Reverse(sh.dirStack)
 }

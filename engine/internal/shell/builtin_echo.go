@@ -3,12 +3,13 @@ package shell
 import (
 	"strings"
 
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/quote"
 )
 
 func builtinEcho(sh *shell, args []string) int {
-	newline, escapes := true, sh.opts[optXpgEcho]
-	hasOptions := !escapes || !sh.opts[optPosix]
+	newline, escapes := true, sh.opts[option.XpgEcho]
+	hasOptions := !escapes || !sh.opts[option.Posix]
 	for ; hasOptions && len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == ""; args = args[1:] {
 		newline = newline && !strings.Contains(args[0], "n")
 		if i := strings.LastIndexAny(args[0], "eE"); i >= 0 {
@@ -21,7 +22,7 @@ func builtinEcho(sh *shell, args []string) int {
 		}
 		stopped := false
 		if escapes {
-			sh.ensureRoom(2 * len(arg))
+			sh.memory.EnsureRoom(2 * len(arg))
 			arg, stopped = quote.Decode(arg, quote.Echo)
 		}
 		if sh.print(arg); stopped {

@@ -3,6 +3,7 @@ package shell
 import (
 	"strings"
 
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/vars"
 	"github.com/leash/leash/internal/condition"
 	"github.com/leash/leash/internal/unixmode"
@@ -63,6 +64,6 @@ func (e testEnv) Holds(operator byte, name string) bool {
 		v := e.sh.vars.Get(name)
 		return v.Has(vars.Nameref) && v.IsSet()
 	}
-	o := findOption(setOptions, name)
-	return o != nil && e.sh.opts[o.option]
+	o := option.Find(option.OfSet, name)
+	return o != nil && e.sh.opts[o.ID]
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/engine/internal/proc"
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/internal/errno"
 )
 
@@ -55,7 +56,7 @@ func builtinReturn(sh *shell, args []string) int {
 
 // failSpecial returns the status of a special builtin's error, which is fatal in POSIX mode.
 func (sh *shell) failSpecial(status int) int {
-	if status != 0 && sh.opts[optPosix] && sh.viaCommand == 0 {
+	if status != 0 && sh.opts[option.Posix] && sh.viaCommand == 0 {
 		sh.exit(status)
 	}
 	return status
@@ -64,7 +65,7 @@ func (sh *shell) failSpecial(status int) int {
 // builtinBreak is continue too.
 func builtinBreak(sh *shell, args []string) int {
 	if sh.loops == 0 {
-		if sh.opts[optPosix] {
+		if sh.opts[option.Posix] {
 			return 0
 		}
 		return sh.failf(0, "only meaningful in a `for', `while', or `until' loop")
@@ -86,7 +87,7 @@ func builtinShift(sh *shell, args []string) int {
 	switch n, ok := sh.numericArgument(args, 1); {
 	case !ok:
 		return 1
-	case n < 0 || n > int64(len(sh.args)) && sh.opts[optShiftVerbose]:
+	case n < 0 || n > int64(len(sh.args)) && sh.opts[option.ShiftVerbose]:
 		return sh.failf(1, "%d: shift count out of range", n)
 	case n > int64(len(sh.args)):
 		return 1
@@ -117,7 +118,7 @@ func builtinSource(sh *shell, args []string) int {
 		return sh.usage()
 	}
 	file := args[0]
-	if sh.opts[optSourcePath] {
+	if sh.opts[option.SourcePath] {
 		if found := sh.searchPath(file, sh.value("PATH"), proc.Readable, false); len(found) > 0 {
 			file = found[0]
 		}
@@ -167,7 +168,7 @@ func builtinExec(sh *shell, args []string) int {
 		}
 	}
 	status, started := sh.become(cmd)
-	if started || !sh.opts[optExecFail] || sh.subshell {
+	if started || !sh.opts[option.ExecFail] || sh.subshell {
 		sh.exit(status)
 	}
 	return status

@@ -43,7 +43,7 @@ func builtinMapfile(sh *shell, args []string) int {
 
 func (sh *shell) mapRecords(r reader, target ref, opts flags, numbers map[byte]int64) int {
 	target.element, target.key.Index = true, numbers['O']
-	mark, limit, quantum := sh.scratch, numbers['n'], numbers['c']
+	mark, limit, quantum := sh.memory.Mark(), numbers['n'], numbers['c']
 	for count := 1 - numbers['s']; limit == 0 || count <= limit; count++ {
 		record, err := r.record()
 		if err != nil && err != io.EOF {
@@ -62,7 +62,7 @@ func (sh *shell) mapRecords(r reader, target ref, opts flags, numbers map[byte]i
 			}
 			target.key.Index++
 		}
-		sh.release(mark)
+		sh.memory.Release(mark)
 	}
 	return 0
 }

@@ -47,7 +47,7 @@ type printer struct {
 func (p *printer) Write(text string) { p.out = append(p.out, text...) }
 
 // Reserve charges twice, since the output is copied once it is complete.
-func (p *printer) Reserve(bytes int) { p.sh.hold(2 * bytes) }
+func (p *printer) Reserve(bytes int) { p.sh.memory.Hold(2 * bytes) }
 
 func (p *printer) warnf(format string, args ...any) { p.sh.failf(1, format, args...) }
 

@@ -81,7 +81,7 @@ func (r *reader) record() (line []byte, err error) {
 	for buf := r.sh.readSpace; ; {
 		n, err := r.fill(buf)
 		r.sh.poll()
-		r.sh.hold(2 * n)
+		r.sh.memory.Hold(2 * n)
 		if line = append(line, buf[:n]...); err != nil || n > 0 && int(buf[n-1]) == r.delimiter {
 			return line, err
 		}
@@ -98,7 +98,7 @@ func (r *reader) character() (char []byte, err error) {
 			return char, err
 		}
 	}
-	r.sh.hold(2 * len(char))
+	r.sh.memory.Hold(2 * len(char))
 	return char, nil
 }
 
@@ -258,7 +258,7 @@ func (sh *shell) assignLine(line string, names []string, opts flags) bool {
 	case opts.has('a'):
 		var fields []string
 		for s.rest != "" {
-			sh.hold(2 * fieldBytes)
+			sh.memory.Hold(2 * fieldBytes)
 			fields = append(fields, s.next())
 		}
 		return sh.setArray(opts.value('a'), fields...)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/leash/leash/engine/internal/proc"
+	"github.com/leash/leash/engine/internal/shell/option"
 )
 
 // A resource is what one option of ulimit is about.
@@ -30,7 +31,7 @@ func (sh *shell) resourceLimit(letter byte) (limit *proc.Limit, unit int64, adju
 	case 'n':
 		return &sh.proc.Limits.OpenFiles, 1, true
 	case 'f':
-		if sh.opts[optPosix] {
+		if sh.opts[option.Posix] {
 			return &sh.proc.Limits.FileSize, 512, true
 		}
 		return &sh.proc.Limits.FileSize, 1024, true

@@ -212,7 +212,7 @@ func (sh *shell) parseOptions(args []string, spec string) (opts flags, rest []st
 				sh.failf(2, "-%c: option requires an argument", f.letter)
 				return nil, nil, sh.usage() == 0
 			}
-			sh.hold(fieldBytes)
+			sh.memory.Hold(fieldBytes)
 			opts = append(opts, f)
 		}
 	}

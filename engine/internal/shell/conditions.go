@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/parse"
 	"github.com/leash/leash/engine/internal/shell/vars"
 	"github.com/leash/leash/internal/condition"
@@ -33,7 +34,7 @@ func (sh *shell) test(t *parse.Test, negated bool) (status int) {
 }
 
 func (sh *shell) traceTest(negated bool, words ...string) {
-	if !sh.opts[optXTrace] {
+	if !sh.opts[option.XTrace] {
 		return
 	}
 	text := "[[ "
@@ -57,7 +58,7 @@ func (sh *shell) testOperands(t *parse.Test, negated bool) int {
 	switch t.Op {
 	case "=", "==", "!=":
 		special := glob.Special
-		if sh.opts[optXTrace] {
+		if sh.opts[option.XTrace] {
 			special += traceEscaped
 		}
 		source := sh.escapedText(t.Y, special)

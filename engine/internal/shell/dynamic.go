@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/parse"
 	"github.com/leash/leash/engine/internal/shell/vars"
 )
@@ -50,9 +51,9 @@ func (sh *shell) computedText(name string) string {
 	case "BASH_EXECUTION_STRING":
 		return sh.script
 	case "BASHOPTS":
-		return sh.enabledOptions(shoptOptions)
+		return sh.opts.Names(option.OfShopt)
 	case "SHELLOPTS":
-		return sh.enabledOptions(setOptions)
+		return sh.opts.Names(option.OfSet)
 	case "EPOCHREALTIME":
 		now := time.Now()
 		return fmt.Sprintf("%d.%06d", now.Unix(), now.Nanosecond()/1000)
@@ -104,7 +105,7 @@ func (sh *shell) computedList(name string) (values []string) {
 		for _, f := range slices.Backward(sh.frames) {
 			values = sh.appendFrame(values, name, f)
 		}
-		if strings.HasPrefix(name, "BASH_ARG") && sh.invocation != "" && (len(sh.frames) == 0 || sh.opts[optExtDebug]) {
+		if strings.HasPrefix(name, "BASH_ARG") && sh.invocation != "" && (len(sh.frames) == 0 || sh.opts[option.ExtDebug]) {
 			values = appendArguments(values, name, sh.firstArgs)
 		}
 	}
@@ -119,10 +120,10 @@ func (sh *shell) appendFrame(values []string, name string, f frame) []string {
 		return append(values, f.file)
 	case name == "BASH_LINENO":
 		return append(values, strconv.Itoa(f.callLine))
-	case !sh.opts[optExtDebug]:
+	case !sh.opts[option.ExtDebug]:
 		return values
 	}
-	sh.hold(len(f.args) * fieldBytes)
+	sh.memory.Hold(len(f.args) * fieldBytes)
 	return appendArguments(values, name, f.args)
 }
 
@@ -154,7 +155,7 @@ func (sh *shell) assignDynamic(r ref, value string) {
 		sh.hashAs(r.key.Name, hashEntry{path: value})
 	case "DIRSTACK":
 		if i := len(sh.dirStack) - int(r.key.Index); r.key.Index > 0 && i >= 0 {
-			sh.keep(len(value))
+			sh.memory.Keep(len(value))
 			sh.dirStack = slices.Clone(sh.dirStack)
 			sh.dirStack[i] = strings.Clone(value)
 		}
@@ -170,14 +171,14 @@ func (sh *shell) changed(name string) {
 		sh.clearHashed()
 	case "GLOBIGNORE":
 		if ignore, set := sh.vars.Get(name).Scalar(); ignore != "" || !set {
-			sh.opts[optDotGlob] = set
+			sh.opts[option.DotGlob] = set
 		}
 	case "BASH_COMPAT":
 		if level, _ := sh.vars.Get(name).Scalar(); level != "" && level != "52" && level != "5.2" {
 			sh.errorf("BASH_COMPAT: %s: only the behaviour of 5.2 is supported in this shell", level)
 		}
 	case "POSIXLY_CORRECT":
-		sh.check(sh.setOption(findOption(setOptions, "posix"), sh.vars.Get(name).IsSet()))
+		sh.check(sh.setOption(option.Find(option.OfSet, "posix"), sh.vars.Get(name).IsSet()))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/engine/internal/shell/brace"
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/parse"
 	"github.com/leash/leash/engine/internal/shell/quote"
 	"github.com/leash/leash/internal/glob"
@@ -33,7 +34,7 @@ func (sh *shell) appendFields(fields []string, words []*parse.Word, declaring bo
 		switch {
 		case w.Plain:
 			fields = append(fields, w.Text)
-		case w.Braces != nil && sh.opts[optBraceExpand]:
+		case w.Braces != nil && sh.opts[option.BraceExpand]:
 			sh.expandBraces(w, func(result *parse.Word) { fields = sh.appendWord(fields, result, declaring && result == w) })
 		default:
 			fields = sh.appendWord(fields, w, declaring)
@@ -44,7 +45,7 @@ func (sh *shell) appendFields(fields []string, words []*parse.Word, declaring bo
 
 func (sh *shell) expandBraces(w *parse.Word, yield func(*parse.Word)) {
 	ok := brace.Expand(w.Text, w.Braces, func(text string) {
-		sh.hold(len(text) + fieldBytes)
+		sh.memory.Hold(len(text) + fieldBytes)
 		switch {
 		case text == w.Text:
 			yield(w)
@@ -65,7 +66,7 @@ func (sh *shell) appendWord(fields []string, w *parse.Word, declaring bool) []st
 		return append(fields, w.Text)
 	}
 	e := expander{sh: sh, splitting: true, fields: fields}
-	if w.Assign != nil && w.Assign.Name != "" && (declaring || !sh.opts[optPosix]) {
+	if w.Assign != nil && w.Assign.Name != "" && (declaring || !sh.opts[option.Posix]) {
 		e.tilde = tildeInAssign
 	}
 	if declaring && w.Assign != nil {

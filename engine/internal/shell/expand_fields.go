@@ -4,12 +4,15 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/leash/leash/engine/internal/shell/ledger"
+	"github.com/leash/leash/engine/internal/shell/option"
+	"github.com/leash/leash/engine/internal/shell/pathname"
 	"github.com/leash/leash/engine/internal/shell/quote"
 	"github.com/leash/leash/internal/glob"
 )
 
 // fieldBytes is what a field costs besides its text, with room for the list to grow.
-const fieldBytes = 48
+const fieldBytes = ledger.FieldBytes
 
 const defaultIFS = " \t\n"
 
@@ -34,7 +37,7 @@ func (e *expander) add(text string) {
 		e.first = text
 		return
 	}
-	e.sh.hold(len(e.first) + len(text))
+	e.sh.memory.Hold(len(e.first) + len(text))
 	if e.first != "" {
 		e.rest = append(make([]byte, 0, len(e.first)+len(text)+32), e.first...)
 	}
@@ -43,7 +46,7 @@ func (e *expander) add(text string) {
 
 func (e *expander) addQuoted(text string) {
 	if e.special != "" {
-		e.sh.hold(len(text))
+		e.sh.memory.Hold(len(text))
 		text = quote.Mark(text, e.special, e.mark)
 	}
 	start := e.length()
@@ -76,8 +79,8 @@ func (e *expander) endField() {
 		return
 	}
 	text := e.take()
-	e.sh.hold(fieldBytes)
-	if e.wild && !e.sh.opts[optNoGlob] {
+	e.sh.memory.Hold(fieldBytes)
+	if e.wild && !e.sh.opts[option.NoGlob] {
 		e.fields = e.sh.appendGlob(e.fields, e.globPattern(text), text)
 	} else {
 		e.fields = append(e.fields, text)
@@ -89,7 +92,7 @@ func (e *expander) endField() {
 }
 
 func (e *expander) globPattern(text string) string {
-	e.sh.hold(2 * len(text))
+	e.sh.memory.Hold(2 * len(text))
 	var b strings.Builder
 	done := 0
 	for _, span := range e.quoted {
@@ -207,4 +210,25 @@ func (sh *shell) byteLocale() bool {
 		}
 	}
 	return true
+}
+
+func (sh *shell) globber() *pathname.Globber {
+	return &pathname.Globber{Process: sh.proc, Memory: &sh.memory, Options: &sh.opts, Compile: sh.pattern, Ignore: sh.value("GLOBIGNORE")}
+}
+
+// appendGlob appends the paths that source matches, or else text.
+func (sh *shell) appendGlob(fields []string, source, text string) []string {
+	if !pathname.IsWild(source, sh.opts[option.ExtGlob]) {
+		return append(fields, text)
+	}
+	paths := sh.globber().Expand(source)
+	switch {
+	case len(paths) > 0:
+		return append(fields, paths...)
+	case sh.opts[option.FailGlob]:
+		sh.abortf("no match: %s", text)
+	case sh.opts[option.NullGlob]:
+		return fields
+	}
+	return append(fields, text)
 }

@@ -5,9 +5,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/parse"
-	"github.com/leash/leash/engine/internal/shell/quote"
-	"github.com/leash/leash/engine/internal/shell/vars"
 	"github.com/leash/leash/internal/glob"
 )
 
@@ -20,14 +19,14 @@ func (sh *shell) applyOperator(p *parse.Param, s *subject) {
 	case op == ":":
 		sh.slice(p, s)
 	case op[0] == '#' || op[0] == '%':
-		pat := sh.pattern(sh.patternText(p.Arg), sh.opts[optExtGlob], false)
+		pat := sh.pattern(sh.patternText(p.Arg), sh.opts[option.ExtGlob], false)
 		sh.each(s, func(text string) string { return trim(text, pat, op) })
 	case op[0] == '/':
 		sh.each(s, sh.replacer(p))
 	default:
 		var pat *glob.Pattern
 		if source := sh.patternText(p.Arg); source != "" {
-			pat = sh.pattern(source, sh.opts[optExtGlob], false)
+			pat = sh.pattern(source, sh.opts[option.ExtGlob], false)
 		}
 		sh.each(s, func(text string) string { return sh.changeCase(text, op, pat) })
 	}
@@ -40,46 +39,12 @@ func (sh *shell) each(s *subject, change func(string) string) {
 		}
 		return
 	}
-	sh.hold(len(s.values) * fieldBytes)
+	sh.memory.Hold(len(s.values) * fieldBytes)
 	changed := make([]string, len(s.values))
 	for i, value := range s.values {
 		changed[i] = change(value)
 	}
 	s.values = changed
-}
-
-type patternKey struct {
-	source  string
-	options glob.Options
-}
-
-const (
-	cachedPatterns      = 32
-	cachedPatternLength = 256
-	patternBytes        = 96 // for each byte of source
-)
-
-func (sh *shell) pattern(source string, extended, fold bool) *glob.Pattern {
-	key := patternKey{source, glob.Options{Extended: extended, Fold: fold, Bytes: sh.byteLocale()}}
-	if pat := sh.patterns[key]; pat != nil {
-		return pat
-	}
-	specials := 0
-	for i := range len(source) {
-		if strings.IndexByte("*?[(|", source[i]) >= 0 {
-			specials++
-		}
-	}
-	sh.hold(len(source) + 2*specials*patternBytes)
-	pat := glob.Parse(source, key.options, sh.ensureRoom)
-	if len(source) <= cachedPatternLength {
-		if sh.patterns == nil || len(sh.patterns) == cachedPatterns {
-			sh.patterns = map[patternKey]*glob.Pattern{}
-		}
-		key.source = strings.Clone(source)
-		sh.patterns[key] = pat
-	}
-	return pat
 }
 
 func trim(text string, pat *glob.Pattern, op string) string {
@@ -98,7 +63,7 @@ func (sh *shell) replacer(p *parse.Param) func(string) string {
 	if op == "/" && source != "" && (source[0] == '#' || source[0] == '%') && startsUnquoted(p.Arg) {
 		op, source = op+source[:1], source[1:]
 	}
-	pat := sh.pattern(source, sh.opts[optExtGlob], sh.opts[optNoCaseMatch])
+	pat := sh.pattern(source, sh.opts[option.ExtGlob], sh.opts[option.NoCaseMatch])
 	pieces := sh.replacement(p.Arg2)
 	return func(text string) string {
 		var b strings.Builder
@@ -156,7 +121,7 @@ func matches(text string, pat *glob.Pattern, op string, empty bool) func(func(in
 
 // replacement expands w into the pieces between which the matched text goes.
 func (sh *shell) replacement(w *parse.Word) (pieces []string) {
-	if !sh.opts[optPatsubReplacement] {
+	if !sh.opts[option.PatsubReplacement] {
 		return []string{sh.text(w)}
 	}
 	text := sh.escapedText(w, `\&`)
@@ -166,7 +131,7 @@ func (sh *shell) replacement(w *parse.Word) (pieces []string) {
 	var piece []byte
 	for i := 0; i < len(text); i++ {
 		if text[i] == '&' {
-			sh.hold(fieldBytes)
+			sh.memory.Hold(fieldBytes)
 			pieces, piece = append(pieces, string(piece)), piece[:0]
 			continue
 		}
@@ -180,7 +145,7 @@ func (sh *shell) replacement(w *parse.Word) (pieces []string) {
 
 // write appends to b within the memory budget.
 func (sh *shell) write(b *strings.Builder, text string) {
-	sh.hold(len(text))
+	sh.memory.Hold(len(text))
 	b.Grow(len(text)) // doubles, and so leaves less garbage than appending
 	b.WriteString(text)
 }
@@ -201,7 +166,7 @@ func (sh *shell) changeCase(text, op string, pat *glob.Pattern) string {
 	case ',':
 		change = unicode.ToLower
 	}
-	sh.hold(len(text))
+	sh.memory.Hold(len(text))
 	out := make([]byte, 0, len(text))
 	bytes := sh.byteLocale()
 	for text != "" {
@@ -216,170 +181,4 @@ func (sh *shell) changeCase(text, op string, pat *glob.Pattern) string {
 		}
 	}
 	return string(append(out, text...))
-}
-
-// slice handles ${name:offset:length}.
-func (sh *shell) slice(p *parse.Param, s *subject) {
-	offset, length := sh.sliceBound(p, p.Arg), int64(1<<62)
-	if p.Arg2 != nil {
-		length = sh.sliceBound(p, p.Arg2)
-	}
-	var ok bool
-	switch {
-	case s.all == 0:
-		s.text, ok = substring(s.text, offset, length, sh.byteLocale())
-	case !s.special && !s.variable.Has(vars.Array):
-		s.text, ok = substring(s.values[0], offset, length, sh.byteLocale())
-		s.all = 0
-	default:
-		s.values, ok = sh.sublist(s, offset), length >= 0
-		s.values = s.values[:max(min(length, int64(len(s.values))), 0)]
-	}
-	if !ok {
-		sh.abandonf("%s: substring expression < 0", p.Arg2.Text)
-	}
-}
-
-func (sh *shell) sliceBound(p *parse.Param, w *parse.Word) int64 {
-	n, err := sh.evaluate(sh.arithmeticText(w))
-	if err != nil {
-		sh.checkDepth(err)
-		sh.abandonf("%s: %v", paramLabel(p), err)
-	}
-	return n
-}
-
-func (sh *shell) sublist(s *subject, offset int64) []string {
-	values, end := s.values, s.variable.End()
-	if s.special {
-		end = int64(len(values)) + 1
-	} else if s.variable.Has(vars.Assoc) {
-		end++
-	}
-	if offset < 0 {
-		offset += end
-	}
-	switch {
-	case offset < 0 || offset > end-1:
-		return nil
-	case s.special && offset == 0:
-		return append([]string{sh.name}, values...)
-	case s.variable.Has(vars.Indexed):
-		return values[min(s.variable.Rank(offset), len(values)):]
-	}
-	return values[min(max(offset-1, 0), int64(len(values))):]
-}
-
-// skipChars returns the offset n characters into text, or -1 if it is shorter.
-func skipChars(text string, n int64, bytes bool) int {
-	i := 0
-	for ; n > 0 && i < len(text); n-- {
-		if text[i] < utf8.RuneSelf {
-			i++
-		} else {
-			i += charLength(text[i:], bytes)
-		}
-	}
-	if n != 0 {
-		return -1
-	}
-	return i
-}
-
-func countChars(text string, bytes bool) int64 {
-	if bytes {
-		return int64(len(text))
-	}
-	return int64(utf8.RuneCountInString(text))
-}
-
-func substring(text string, offset, length int64, bytes bool) (string, bool) {
-	if offset < 0 {
-		offset += countChars(text, bytes)
-	}
-	start := skipChars(text, offset, bytes)
-	if start < 0 {
-		return "", true
-	}
-	if text = text[start:]; length < 0 {
-		if length += countChars(text, bytes); length < 0 {
-			return "", false
-		}
-	}
-	if length < int64(len(text)) {
-		if end := skipChars(text, length, bytes); end >= 0 {
-			return text[:end], true
-		}
-	}
-	return text, true
-}
-
-// quoted applies a quoting function within the memory budget.
-func (sh *shell) quoted(style func(string) string, text string) string {
-	sh.ensureRoom(len(text) * quote.Growth)
-	text = style(text)
-	sh.hold(len(text))
-	return text
-}
-
-// inLocale adapts a style that escapes what cannot be printed to the locale.
-func (sh *shell) inLocale(style func(string) string) func(string) string {
-	if sh.byteLocale() {
-		return quote.Bytewise(style)
-	}
-	return style
-}
-
-// transform handles ${name@op}.
-func (sh *shell) transform(op byte, s *subject) {
-	wholeArray := s.all != 0 && s.variable.Has(vars.Array)
-	switch {
-	case op == 'a':
-		if s.variable != nil && !s.set && (s.all == 0 || !s.variable.IsSet()) {
-			s.set, s.values = true, []string{""}
-		}
-		sh.each(s, func(string) string { return attributes(s.variable) })
-	case op == 'A':
-		sh.transformToAssignment(s, wholeArray)
-	case op == 'K' && wholeArray:
-		s.text, s.all = sh.formatElements(s.variable, "", " "), 0
-	case op == 'k' && wholeArray:
-		sh.hold(2 * len(s.values) * fieldBytes)
-		s.values = nil
-		for key, value := range s.variable.All() {
-			s.values = append(s.values, keyText(s.variable, key), value)
-		}
-	case op == 'E':
-		sh.each(s, func(text string) string { return sh.quoted(quote.DecodeANSI, text) })
-	case op == 'P':
-		sh.each(s, sh.prompt)
-	case op == 'U' || op == 'u' || op == 'L':
-		change := map[byte]string{'U': "^^", 'u': "^", 'L': ",,"}[op]
-		sh.each(s, func(text string) string { return sh.changeCase(text, change, nil) })
-	default:
-		sh.each(s, func(text string) string { return sh.quoted(sh.inLocale(quote.Reusable), text) })
-	}
-}
-
-func (sh *shell) transformToAssignment(s *subject, wholeArray bool) {
-	letters := attributes(s.variable)
-	switch {
-	case s.special && s.all != 0 && s.set:
-		sh.transform('Q', s)
-		s.values = append([]string{"set", "--"}, s.values...)
-		return
-	case s.variable == nil || !s.set && letters == "":
-		s.text, s.values = "", nil
-		return
-	case wholeArray:
-		s.values = []string{"declare", "-" + letters, sh.formatAssignment(s.name, s.variable, quote.Double)}
-		return
-	}
-	text := s.name
-	if value, _ := s.variable.Get(s.key); s.set {
-		text += "=" + sh.quoted(quote.Reusable, value)
-	}
-	if s.text, s.all = text, 0; letters != "" {
-		s.text = "declare -" + letters + " " + text
-	}
 }

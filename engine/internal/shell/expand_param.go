@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/parse"
 	"github.com/leash/leash/engine/internal/shell/vars"
 )
@@ -39,7 +40,7 @@ func (e *expander) param(p *parse.Param, quoted bool) {
 			return
 		}
 	} else {
-		if !s.set && s.all == 0 && (!p.Length || !s.element) && (p.Op != "@a" || s.variable.Len() == 0) && sh.opts[optNoUnset] {
+		if !s.set && s.all == 0 && (!p.Length || !s.element) && (p.Op != "@a" || s.variable.Len() == 0) && sh.opts[option.NoUnset] {
 			sh.unbound(p)
 		}
 		if p.Length {
@@ -137,7 +138,7 @@ func (sh *shell) readSpecial(s *subject) {
 	case "?":
 		s.text = strconv.Itoa(sh.status)
 	case "-":
-		s.text = sh.optionLetters()
+		s.text = sh.opts.Letters(sh.interactive) + sh.invocation
 	case "$":
 		s.text = strconv.Itoa(sh.pid)
 	case "!":
@@ -185,7 +186,7 @@ func (sh *shell) indirect(p *parse.Param) subject {
 }
 
 func (sh *shell) keys(v *vars.Var) []string {
-	sh.hold(v.Len() * fieldBytes)
+	sh.memory.Hold(v.Len() * fieldBytes)
 	keys := make([]string, 0, v.Len())
 	for key := range v.All() {
 		keys = append(keys, keyText(v, key))
@@ -204,7 +205,7 @@ func (sh *shell) paramLength(p *parse.Param, s *subject) int {
 	switch {
 	case s.all != 0 && s.special:
 		return len(s.values)
-	case p.Index != nil && !s.variable.IsSet() && sh.opts[optNoUnset]:
+	case p.Index != nil && !s.variable.IsSet() && sh.opts[option.NoUnset]:
 		sh.abortf("%s: unbound variable", p.Name)
 	case s.all != 0:
 		return s.variable.Len()
@@ -264,7 +265,7 @@ func (sh *shell) isEmpty(s *subject, quoted bool) bool {
 func (sh *shell) join(values []string, separator string) string {
 	if len(values) > 1 {
 		for _, value := range values {
-			sh.hold(len(value) + len(separator))
+			sh.memory.Hold(len(value) + len(separator))
 		}
 	}
 	return strings.Join(values, separator)

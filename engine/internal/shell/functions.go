@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/parse"
 	"github.com/leash/leash/engine/internal/shell/vars"
 )
@@ -27,8 +28,8 @@ type frame struct {
 	args     []string
 
 	isFunction bool
-	bound      bool     // the scope outside its own holds the assignments before its name
-	options    *options // to restore, after local -
+	bound      bool        // the scope outside its own holds the assignments before its name
+	options    *option.Set // to restore, after local -
 }
 
 // functionFrame returns the index of the running function's frame.
@@ -55,16 +56,16 @@ func (sh *shell) retain(f *function, change int) {
 	if sh.sources[f.source] == 0 {
 		delete(sh.sources, f.source)
 	}
-	sh.keep(change * cost)
+	sh.memory.Keep(change * cost)
 }
 
 func (sh *shell) defineFunction(c *parse.Function, line int) int {
 	name := c.Name.Text
-	if strings.ContainsAny(name, "$`'\"\\") || sh.opts[optPosix] && !parse.IsName(name) {
+	if strings.ContainsAny(name, "$`'\"\\") || sh.opts[option.Posix] && !parse.IsName(name) {
 		sh.errorf("%v", identifierError(name))
 		return 1
 	}
-	if sh.opts[optPosix] && builtins[name].special {
+	if sh.opts[option.Posix] && builtins[name].special {
 		sh.errorf("`%s': is a special builtin", name)
 		sh.exit(2)
 	}
@@ -76,7 +77,7 @@ func (sh *shell) defineFunction(c *parse.Function, line int) int {
 			return 1
 		}
 	}
-	if sh.opts[optAllExport] {
+	if sh.opts[option.AllExport] {
 		f.attr |= vars.Exported
 	}
 	sh.retain(f, 1)
@@ -110,9 +111,9 @@ func (sh *shell) importFunction(entry string) bool {
 }
 
 func (sh *shell) formatFunction(name string, f *function) string {
-	sh.ensureRoom(f.Size * treeGrowth)
+	sh.memory.EnsureRoom(f.Size * treeGrowth)
 	text := parse.FormatFunction(name, f.Body)
-	sh.hold(len(text))
+	sh.memory.Hold(len(text))
 	return text
 }
 
@@ -145,10 +146,10 @@ func (sh *shell) callFunction(f *function, args []string) int {
 			sh.getoptsAt = getoptsAt
 		}
 		sh.vars.Pop()
-		sh.keep(-sh.argsCost)
+		sh.memory.Keep(-sh.argsCost)
 		if saved := sh.frames[len(sh.frames)-1].options; saved != nil {
-			for _, o := range setOptions {
-				sh.opts[o.option] = saved[o.option]
+			for _, o := range option.OfSet {
+				sh.opts[o.ID] = saved[o.ID]
 			}
 		}
 		sh.frames = sh.frames[:len(sh.frames)-1]
@@ -190,7 +191,7 @@ func (sh *shell) sourceText(file, text string, args []string) int {
 		sh.args = args
 	}
 	debug, hadDebug := sh.traps[trapDebug]
-	if hadDebug = hadDebug && !sh.opts[optFuncTrace]; hadDebug {
+	if hadDebug = hadDebug && !sh.opts[option.FuncTrace]; hadDebug {
 		delete(sh.traps, trapDebug)
 	}
 	sh.frames = append(sh.frames, frame{name: "source", file: file, callLine: sh.line, args: args})

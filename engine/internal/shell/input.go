@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/engine/internal/proc"
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/parse"
 )
 
@@ -15,13 +16,13 @@ func (sh *shell) runInput(src *source) {
 	if sh.interactive {
 		sh.loadHistory()
 	}
-	for mark := sh.scratch; src.text != ""; {
+	for mark := sh.memory.Mark(); src.text != ""; {
 		sh.source, src.text = src, strings.ReplaceAll(src.text, "\x00", "")
 		if _, status := sh.survey(src); status != 0 {
 			sh.status = status
 			return
 		}
-		sh.release(mark)
+		sh.memory.Release(mark)
 		if !sh.runPiped(src) {
 			return
 		}
@@ -30,7 +31,7 @@ func (sh *shell) runInput(src *source) {
 			return
 		}
 		src = &source{text: parse.Normalize(text), file: src.file, line: sh.line + 1, saved: true}
-		mark = sh.scratch
+		mark = sh.memory.Mark()
 	}
 }
 
@@ -38,7 +39,7 @@ func (sh *shell) runInput(src *source) {
 func (sh *shell) runPiped(src *source) (replaced bool) {
 	input := sh.putBack(src.text)
 	parser := parse.NewParser(src.text, src.line, parse.Config{})
-	for mark := sh.scratch; sh.proc.File(0) == input.File; sh.release(mark) {
+	for mark := sh.memory.Mark(); sh.proc.File(0) == input.File; sh.memory.Release(mark) {
 		sh.showPrompt()
 		parser.Config = sh.parseConfig(src)
 		line, err := parser.Next()
@@ -93,7 +94,7 @@ func (sh *shell) putBack(text string) scriptInput {
 	}
 	f, err := sh.proc.Input(text)
 	if err != nil {
-		sh.stop(err)
+		sh.memory.Stop(err)
 	}
 	sh.proc.SetFile(0, f)
 	return scriptInput{File: f}
@@ -122,7 +123,7 @@ func (in scriptInput) skip(p *proc.Process, left int) int {
 func (sh *shell) becomeInteractive() {
 	sh.proc.Warn(sh.name + ": no job control in this shell")
 	sh.interactive = true
-	for _, o := range []option{optExpandAliases, optHistory, optHistExpand, findOption(setOptions, "emacs").option} {
+	for _, o := range []option.ID{option.ExpandAliases, option.History, option.HistExpand, option.Find(option.OfSet, "emacs").ID} {
 		sh.opts[o] = true
 	}
 	defaults := map[string]string{"PS1": `\s-\v\$ `, "PS2": "> ", "HISTFILE": sh.value("HOME") + "/.bash_history", "HISTSIZE": "500"}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/leash/leash/engine/internal/proc"
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/parse"
 )
 
@@ -55,7 +56,7 @@ func (j *job) status() (status int, killer proc.Signal) {
 func (sh *shell) background(s *parse.Statement) {
 	sh.awaitJobSlot()
 	detach := func(p *proc.Process) {
-		if sh.opts[optMonitor] {
+		if sh.opts[option.Monitor] {
 			return
 		}
 		p.SetDisposition(proc.SIGINT, proc.Ignore)
@@ -95,7 +96,7 @@ func (sh *shell) awaitJobSlot() {
 }
 
 func (sh *shell) addJob(s *parse.Statement, processes ...*proc.Process) {
-	j := &job{number: 1, statement: s, processes: processes, pipefail: sh.opts[optPipeFail]}
+	j := &job{number: 1, statement: s, processes: processes, pipefail: sh.opts[option.PipeFail]}
 	if n := len(sh.jobs); n > 0 {
 		j.number += sh.jobs[n-1].number
 	}
@@ -115,7 +116,7 @@ func (sh *shell) remember(j *job) {
 			}
 		}
 	}
-	sh.keep(jobBytes * len(j.processes))
+	sh.memory.Keep(jobBytes * len(j.processes))
 	sh.lastJob = j.pid()
 	sh.children[j.pid()] = j
 }
@@ -123,7 +124,7 @@ func (sh *shell) remember(j *job) {
 func (sh *shell) forget(j *job) {
 	if sh.children[j.pid()] != nil {
 		delete(sh.children, j.pid())
-		sh.keep(-jobBytes * len(j.processes))
+		sh.memory.Keep(-jobBytes * len(j.processes))
 	}
 	sh.unlist(j)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/engine/internal/proc"
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/parse"
 	"github.com/leash/leash/engine/internal/shell/vars"
 	"github.com/leash/leash/internal/errno"
@@ -27,7 +28,7 @@ func Main(p *proc.Process, cmd proc.Command) int {
 	sh.depth += shellLevels
 	sh.deepest = min(sh.deepest+shellLevels, maxDepth)
 	sh.name = cmd.Args[0]
-	sh.opts[optLoginShell] = strings.HasPrefix(sh.name, "-")
+	sh.opts[option.LoginShell] = strings.HasPrefix(sh.name, "-")
 	if sh.startedAs, _ = environmentValue(cmd.Env, "_"); sh.startedAs != "" {
 		sh.lastArg = sh.startedAs
 	}
@@ -63,14 +64,14 @@ func logicalDirectory(p *proc.Process, env []string) string {
 }
 
 func (sh *shell) importOptions(env []string) {
-	for variable, table := range map[string][]optionInfo{"SHELLOPTS": setOptions, "BASHOPTS": shoptOptions} {
+	for variable, table := range map[string][]option.Info{"SHELLOPTS": option.OfSet, "BASHOPTS": option.OfShopt} {
 		names, ok := environmentValue(env, variable)
 		if !ok {
 			continue
 		}
 		sh.vars.Edit(variable).Attr |= vars.Exported
 		for name := range strings.SplitSeq(names, ":") {
-			if o := findOption(table, name); o != nil {
+			if o := option.Find(table, name); o != nil {
 				sh.check(sh.setOption(o, true))
 			}
 		}
@@ -89,7 +90,7 @@ type invocation struct {
 func (sh *shell) invoke(args []string) int {
 	// Scripts for sh are written for dash as often as not, so sh is the lenient
 	// bash rather than its POSIX mode. Both expand aliases.
-	sh.opts[optExpandAliases] = sh.opts[optExpandAliases] || path.Base(sh.name) == "sh"
+	sh.opts[option.ExpandAliases] = sh.opts[option.ExpandAliases] || path.Base(sh.name) == "sh"
 	call := invocation{args: args}
 	if err := sh.parseInvocation(&call); err != nil {
 		sh.proc.Warn(sh.name + ": " + err.Error())
@@ -113,11 +114,11 @@ func (sh *shell) invoke(args []string) int {
 func (sh *shell) runStartupFile(call invocation) {
 	var file string
 	switch {
-	case sh.opts[optPrivileged]:
+	case sh.opts[option.Privileged]:
 		for _, name := range sh.functions.names() {
 			sh.unsetFunction(name)
 		}
-	case sh.opts[optPosix] || sh.interactive && call.noRC:
+	case sh.opts[option.Posix] || sh.interactive && call.noRC:
 	case sh.interactive:
 		file = cmp.Or(call.rcfile, sh.value("HOME")+"/.bashrc")
 	default:
@@ -166,11 +167,11 @@ func (sh *shell) longOption(call *invocation, arg string) error {
 		sh.print(mainUsage)
 		call.done = true
 	case "--posix", "--verbose":
-		return sh.setOption(findOption(setOptions, arg[2:]), true)
+		return sh.setOption(option.Find(option.OfSet, arg[2:]), true)
 	case "--norc":
 		call.noRC = true
 	case "--login":
-		sh.opts[optLoginShell] = true
+		sh.opts[option.LoginShell] = true
 	case "--noprofile", "--noediting": // no profile is read, and there is no line editor
 	case "--rcfile", "--init-file":
 		if len(call.args) == 0 {
@@ -184,7 +185,7 @@ func (sh *shell) longOption(call *invocation, arg string) error {
 }
 
 func (sh *shell) shortOption(call *invocation, sign, letter byte) error {
-	o := findOptionLetter(letter)
+	o := option.FindLetter(letter)
 	switch letter {
 	case 'c':
 		call.command = true
@@ -193,7 +194,7 @@ func (sh *shell) shortOption(call *invocation, sign, letter byte) error {
 		call.stdin = true
 		return nil
 	case 'l':
-		sh.opts[optLoginShell] = true
+		sh.opts[option.LoginShell] = true
 		return nil
 	case 'i':
 		call.interactive = true
@@ -201,9 +202,9 @@ func (sh *shell) shortOption(call *invocation, sign, letter byte) error {
 	case 'r', 'D':
 		return fmt.Errorf("%c%c: not supported in this shell", sign, letter)
 	case 'o', 'O':
-		table := setOptions
+		table := option.OfSet
 		if letter == 'O' {
-			table = shoptOptions
+			table = option.OfShopt
 		}
 		if len(call.args) == 0 {
 			for i := range table {
@@ -211,7 +212,7 @@ func (sh *shell) shortOption(call *invocation, sign, letter byte) error {
 			}
 			return nil
 		}
-		if o = findOption(table, call.args[0]); o == nil {
+		if o = option.Find(table, call.args[0]); o == nil {
 			return fmt.Errorf("%s: invalid option name", call.args[0])
 		}
 		call.args = call.args[1:]

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/engine/internal/proc"
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/parse"
 	"github.com/leash/leash/internal/errno"
 )
@@ -80,7 +81,7 @@ func (sh *shell) redirectForChild(list []*parse.Redirect, saved *redirections) (
 	}
 	own := sh.vars
 	sh.vars = own.Fork()
-	sh.vars.SetMeter(sh.charge)
+	sh.vars.SetMeter(sh.memory.Charge)
 	defer func() {
 		sh.vars.Release()
 		sh.vars = own
@@ -131,12 +132,12 @@ func (sh *shell) documentText(r *parse.Redirect) string {
 		return e.text(r.Body)
 	}
 	text := sh.text(r.Target)
-	sh.hold(len(text))
+	sh.memory.Hold(len(text))
 	return text + "\n"
 }
 
 func (sh *shell) redirectTarget(r *parse.Redirect) (string, error) {
-	if sh.opts[optPosix] {
+	if sh.opts[option.Posix] {
 		return sh.text(r.Target), nil
 	}
 	fields := sh.fields([]*parse.Word{r.Target})
@@ -164,7 +165,7 @@ func (sh *shell) openTarget(target, op string) (*proc.File, error) {
 	if strings.HasPrefix(target, "/dev/tcp/") || strings.HasPrefix(target, "/dev/udp/") {
 		return nil, fmt.Errorf("%s: this sandbox has no network", target)
 	}
-	if sh.opts[optNoClobber] && (op == ">" || op == "&>") {
+	if sh.opts[option.NoClobber] && (op == ">" || op == "&>") {
 		info, err := sh.proc.Stat(target)
 		if err == nil && info.Mode.IsRegular() {
 			return nil, fmt.Errorf("%s: cannot overwrite existing file", target)
@@ -191,7 +192,7 @@ func (sh *shell) install(r *parse.Redirect, f *proc.File, saved *redirections) e
 		f.Release()
 		return fileError(r.Var, err)
 	}
-	if sh.opts[optVarRedirClose] {
+	if sh.opts[option.VarRedirClose] {
 		sh.replace(fd, f, saved)
 	} else {
 		sh.proc.SetFile(fd, f)

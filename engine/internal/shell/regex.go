@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/vars"
 	"github.com/leash/leash/internal/regex"
 )
@@ -39,7 +40,7 @@ func (sh *shell) takeRegex(key regexKey) (re *meteredRegex, err error) {
 	re = &meteredRegex{}
 	spend := func(bytes int) {
 		sh.poll()
-		sh.keep(bytes)
+		sh.memory.Keep(bytes)
 		re.cost += bytes
 	}
 	re.Regexp, err = regex.Compile(key.source, regex.Options{Syntax: regex.Bash, IgnoreCase: key.fold, Bytes: key.bytes, Spend: spend})
@@ -49,12 +50,12 @@ func (sh *shell) takeRegex(key regexKey) (re *meteredRegex, err error) {
 // returnRegex keeps a small regex for the next match, and refunds any other.
 func (sh *shell) returnRegex(key regexKey, re *meteredRegex) {
 	if re.Regexp == nil || re.cost > maxCachedRegexCost {
-		sh.keep(-re.cost)
+		sh.memory.Keep(-re.cost)
 		return
 	}
 	if sh.regexes == nil || len(sh.regexes) == cachedRegexes {
 		for _, old := range sh.regexes {
-			sh.keep(-old.cost)
+			sh.memory.Keep(-old.cost)
 		}
 		sh.regexes = map[regexKey]*meteredRegex{}
 	}
@@ -63,11 +64,11 @@ func (sh *shell) returnRegex(key regexKey, re *meteredRegex) {
 
 // matchRegex serves =~.
 func (sh *shell) matchRegex(text, source string) int {
-	key := regexKey{strings.Clone(source), sh.opts[optNoCaseMatch], sh.byteLocale()}
+	key := regexKey{strings.Clone(source), sh.opts[option.NoCaseMatch], sh.byteLocale()}
 	re, err := sh.takeRegex(key)
 	var spans []int
 	if err == nil {
-		sh.ensureRoom(len(text))
+		sh.memory.EnsureRoom(len(text))
 		spans, err = re.FindGroups([]byte(text), 0)
 	}
 	sh.returnRegex(key, re)

@@ -2,10 +2,9 @@ package shell
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/parse"
-	"github.com/leash/leash/engine/internal/shell/vars"
 )
 
 // A flow is a jump that is under way.
@@ -22,7 +21,7 @@ const (
 // command may take over its process.
 func (sh *shell) list(list parse.List, last bool) {
 	for i, s := range list {
-		if sh.flow != proceed || sh.opts[optNoExec] {
+		if sh.flow != proceed || sh.opts[option.NoExec] {
 			return
 		}
 		if s.Background {
@@ -55,7 +54,7 @@ func (sh *shell) pipeline(p *parse.Pipeline, last bool) {
 		defer sh.startTimer(p.PosixTime)()
 	}
 	// Bash ignores errors under ! only if errexit was on when it got there.
-	ignored := p.Negated && (sh.opts[optErrExit] || sh.traps != nil)
+	ignored := p.Negated && (sh.opts[option.ErrExit] || sh.traps != nil)
 	if ignored {
 		sh.errExitIgnored++
 	}
@@ -88,7 +87,7 @@ func (sh *shell) failed(line int, trapped bool) {
 		sh.line = line
 		sh.runTrap(trapErr)
 	}
-	if sh.opts[optErrExit] && sh.flow != returning {
+	if sh.opts[option.ErrExit] && sh.flow != returning {
 		sh.exit(sh.status)
 	}
 }
@@ -99,7 +98,7 @@ func (sh *shell) command(cmd *parse.Command, last bool) (counts bool) {
 	sh.poll()
 	sh.descend()
 	sh.line = cmd.Line
-	mark, substitutions := sh.scratch, len(sh.substitutions)
+	mark, substitutions := sh.memory.Mark(), len(sh.substitutions)
 	if simple, ok := cmd.Body.(*parse.Simple); ok {
 		sh.simple(cmd, simple, last)
 		counts = true
@@ -112,7 +111,7 @@ func (sh *shell) command(cmd *parse.Command, last bool) (counts bool) {
 		sh.proc.SetFile(fd, nil)
 	}
 	sh.substitutions = sh.substitutions[:substitutions]
-	sh.release(mark)
+	sh.memory.Release(mark)
 	sh.ascend()
 	return counts
 }
@@ -172,182 +171,5 @@ func (sh *shell) announce(cmd *parse.Command) bool {
 	if sh.line = cmd.Line; sh.inTrap == 0 {
 		sh.current = cmd
 	}
-	return !sh.hasTrap(trapDebug) || (sh.runTrap(trapDebug) == 0 || !sh.opts[optExtDebug]) && sh.flow == proceed
+	return !sh.hasTrap(trapDebug) || (sh.runTrap(trapDebug) == 0 || !sh.opts[option.ExtDebug]) && sh.flow == proceed
 }
-
-func (sh *shell) arithCommand(expr *parse.Word) (int64, bool) {
-	mark := sh.scratch
-	text := sh.arithmeticText(expr)
-	if sh.opts[optXTrace] {
-		sh.traceText("(( " + text + " ))")
-	}
-	n, err := sh.evaluate(text)
-	if err != nil {
-		sh.arithmeticFailed("((", err)
-	}
-	sh.release(mark)
-	return n, err == nil
-}
-
-func (sh *shell) arithmeticFailed(command string, err error) {
-	sh.checkDepth(err)
-	if _, ok := err.(readonlyError); ok {
-		sh.errorf("%v", err)
-	} else {
-		sh.errorf("%s: %v", command, err)
-	}
-}
-
-func (sh *shell) condition(list parse.List) bool {
-	sh.errExitIgnored++
-	sh.list(list, false)
-	sh.errExitIgnored--
-	return sh.status == 0
-}
-
-func (sh *shell) runIf(c *parse.If) {
-	for _, branch := range c.Branches {
-		if holds := sh.condition(branch.Cond); holds || sh.flow != proceed {
-			sh.list(branch.Body, false)
-			return
-		}
-	}
-	if c.Else == nil {
-		sh.status = 0
-	}
-	sh.list(c.Else, false)
-}
-
-// loopEnds settles a break or continue, and reports whether the loop is to end.
-func (sh *shell) loopEnds() bool {
-	switch sh.flow {
-	case proceed:
-		return sh.opts[optNoExec]
-	case returning:
-		return true
-	}
-	if sh.flowLeft--; sh.flowLeft > 0 {
-		return true
-	}
-	ends := sh.flow == breaking
-	sh.flow = proceed
-	return ends
-}
-
-func (sh *shell) runWhile(c *parse.While) {
-	status := 0
-	for sh.loops++; ; {
-		holds := sh.condition(c.Cond) != c.Until
-		if sh.flow == proceed && !holds {
-			sh.status = status
-			break
-		}
-		sh.list(c.Body, false)
-		if status = sh.status; sh.loopEnds() {
-			break
-		}
-	}
-	sh.loops--
-}
-
-func (sh *shell) runFor(cmd *parse.Command, c *parse.For) {
-	if !parse.IsName(c.Name) {
-		sh.errorf("%v", identifierError(c.Name))
-		sh.status = 1
-		return
-	}
-	items := sh.fields(c.Items)
-	if len(items) == 0 {
-		sh.status = 0
-		return
-	}
-	sh.loops++
-	if c.Select {
-		sh.runSelect(cmd, c, items)
-	}
-	for i := 0; i < len(items) && !c.Select; i++ {
-		if sh.traceHead(cmd); !sh.announce(cmd) {
-			continue
-		}
-		if !sh.setLoopVariable(c.Name, items[i]) {
-			break
-		}
-		if sh.list(c.Body, false); sh.loopEnds() {
-			break
-		}
-	}
-	sh.loops--
-}
-
-// setLoopVariable assigns to name, or points it elsewhere if it is a nameref.
-func (sh *shell) setLoopVariable(name, value string) bool {
-	ok := sh.check(sh.assign(named(name), value, false))
-	if !ok {
-		sh.status = 1
-	}
-	return ok
-}
-
-func (sh *shell) runArithFor(cmd *parse.Command, c *parse.ArithFor) {
-	status, ok := 0, true
-	holds := func(expr *parse.Word) bool {
-		if expr.Text == "" {
-			expr = &parse.Word{Text: "1", Plain: true}
-		}
-		sh.poll()
-		if sh.line = cmd.Line; sh.traps != nil {
-			sh.announce(&parse.Command{Body: &parse.ArithCommand{Expr: expr}, Line: cmd.Line})
-		}
-		var n int64
-		n, ok = sh.arithCommand(expr)
-		return n != 0
-	}
-	sh.loops++
-	for holds(c.Init); ok && holds(c.Cond); holds(c.Step) {
-		sh.list(c.Body, false)
-		if status = sh.status; sh.loopEnds() {
-			break
-		}
-	}
-	sh.loops--
-	if sh.status = status; !ok {
-		sh.status = 1
-	}
-}
-
-func (sh *shell) runCase(cmd *parse.Command, c *parse.Case) {
-	if sh.traceHead(cmd); !sh.announce(cmd) {
-		return
-	}
-	subject := sh.text(c.Word)
-	status, fallen := 0, false
-	for _, item := range c.Items {
-		if !fallen && !slices.ContainsFunc(item.Patterns, func(w *parse.Word) bool { return sh.matches(subject, w, sh.opts[optExtGlob]) }) {
-			continue
-		}
-		if sh.list(item.Body, false); len(item.Body) > 0 {
-			status = sh.status
-		}
-		if fallen = item.End == ";&"; item.End == ";;" || sh.flow != proceed {
-			break
-		}
-	}
-	sh.status = status
-}
-
-func (sh *shell) matches(subject string, w *parse.Word, extended bool) bool {
-	if w.Plain && !sh.opts[optNoCaseMatch] {
-		return subject == w.Text
-	}
-	return sh.matchesPattern(subject, sh.patternText(w), extended)
-}
-
-func (sh *shell) matchesPattern(subject, source string, extended bool) bool {
-	if !strings.ContainsAny(source, `*?[(\`) && !sh.opts[optNoCaseMatch] {
-		return subject == source
-	}
-	return sh.pattern(source, extended, sh.opts[optNoCaseMatch]).Match(subject)
-}
-
-// isExported reports whether programs see the variable.
-func (sh *shell) isExported(name string) bool { return sh.vars.Get(name).Has(vars.Exported) }

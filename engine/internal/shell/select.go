@@ -12,7 +12,7 @@ import (
 func (sh *shell) runSelect(cmd *parse.Command, c *parse.For, items []string) {
 	sh.traceHead(cmd)
 	sh.announce(cmd)
-	for mark, reply := sh.scratch, ""; ; sh.release(mark) {
+	for mark, reply := sh.memory.Mark(), ""; ; sh.memory.Release(mark) {
 		if reply == "" {
 			sh.printMenu(items)
 		}

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/leash/leash/engine/internal/proc"
+	"github.com/leash/leash/engine/internal/shell/ledger"
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/parse"
 	"github.com/leash/leash/engine/internal/shell/vars"
 )
@@ -117,23 +119,24 @@ func (s *Session) Run(p *proc.Process, script Script) int {
 
 func (s *Session) newShell(p *proc.Process) *shell {
 	now := time.Now()
-	sh := &shell{proc: p, vars: s.vars, inherited: inherited{
-		functions: s.functions, aliases: s.aliases, foreignEnv: s.foreignEnv, dir: s.dir, opts: defaultOptions,
+	sh := &shell{proc: p, memory: ledger.New(p, leaveShell), vars: s.vars, inherited: inherited{
+		functions: s.functions, aliases: s.aliases, foreignEnv: s.foreignEnv, dir: s.dir, opts: option.Defaults,
 		name: "bash", lastArg: "bash", pid: p.PID, ppid: p.ParentPID(), started: now, clockBase: now, depth: p.Nesting,
 	}}
+	sh.history = sh.history.Fork(&sh.memory)
 	sh.deepest = sh.depth + freeLevels
 	return sh
 }
 
 // start charges what the shell begins with, and takes in exported functions.
 func (sh *shell) start() {
-	sh.charge(sh.vars.Charged())
-	sh.vars.SetMeter(sh.charge)
+	sh.memory.Charge(sh.vars.Charged())
+	sh.vars.SetMeter(sh.memory.Charge)
 	for _, f := range sh.functions.entries {
 		sh.retain(f, 1)
 	}
 	for name, value := range sh.aliases.entries {
-		sh.keep(aliasCost(name, value))
+		sh.memory.Keep(aliasCost(name, value))
 	}
 	sh.foreignEnv = slices.DeleteFunc(slices.Clone(sh.foreignEnv), sh.importFunction)
 }
@@ -195,7 +198,7 @@ func (sh *shell) runScript(script Script, last bool) {
 
 // live runs the body of a shell or subshell to its end, and returns its status.
 func (sh *shell) live(body func()) int {
-	defer sh.releaseAll()
+	defer sh.memory.Close()
 	sh.catch(body)
 	if sh.proc.Err() == nil {
 		sh.catch(sh.runExitTrap)

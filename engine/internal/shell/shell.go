@@ -17,6 +17,9 @@ import (
 
 	"github.com/leash/leash/engine/internal/proc"
 	"github.com/leash/leash/engine/internal/shell/arith"
+	"github.com/leash/leash/engine/internal/shell/history"
+	"github.com/leash/leash/engine/internal/shell/ledger"
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/parse"
 	"github.com/leash/leash/engine/internal/shell/vars"
 	"github.com/leash/leash/internal/glob"
@@ -36,7 +39,7 @@ type inherited struct {
 	aliases   cowMap[string]
 	hashed    hashTable
 	disabled  cowMap[bool] // builtins
-	opts      options
+	opts      option.Set
 
 	name        string // $0
 	args        []string
@@ -71,16 +74,19 @@ type inherited struct {
 	stdinRedirected bool
 	jobs            []*job
 
-	history     history
+	history     history.List
 	linesRead   int // from standard input
 	completions cowMap[string]
 }
 
 type shell struct {
 	inherited
-	proc *proc.Process
-	vars *vars.Store
-	memory
+	proc     *proc.Process
+	vars     *vars.Store
+	memory   ledger.Ledger // all but the variables, which have their own account
+	deepest  int           // the depth that the stack has been charged for
+	argsCost int
+	sources  map[*source]int // how many functions keep each text alive
 	trapState
 
 	subshell     bool
@@ -121,7 +127,7 @@ type cowMap[V any] struct {
 func (m *cowMap[V]) edit(sh *shell) map[string]V {
 	if m.shared {
 		if sh.subshell && m.owner != sh {
-			sh.keep(len(m.entries) * fieldBytes)
+			sh.memory.Keep(len(m.entries) * fieldBytes)
 			m.owner = sh
 		}
 		m.entries, m.shared = maps.Clone(m.entries), false
@@ -144,7 +150,7 @@ const (
 
 // catch runs f, and returns what it was left by, if anything.
 func (sh *shell) catch(f func()) (left unwind) {
-	depth, loops, ignored, arithDepth, scratch := sh.depth, sh.loops, sh.errExitIgnored, sh.arithDepth, sh.scratch
+	depth, loops, ignored, arithDepth, scratch := sh.depth, sh.loops, sh.errExitIgnored, sh.arithDepth, sh.memory.Mark()
 	defer func() {
 		r := recover()
 		if r == nil {
@@ -156,18 +162,16 @@ func (sh *shell) catch(f func()) (left unwind) {
 		}
 		sh.depth, sh.loops, sh.errExitIgnored, sh.arithDepth = depth, loops, ignored, arithDepth
 		sh.flow, sh.builtin, sh.tracing = proceed, "", false
-		sh.release(scratch)
+		sh.memory.Release(scratch)
 	}()
 	f()
 	return 0
 }
 
+func leaveShell() { panic(exitShell) }
+
 // poll ends the shell if its process was killed or the script stopped.
-func (sh *shell) poll() {
-	if sh.proc.Err() != nil {
-		panic(exitShell)
-	}
-}
+func (sh *shell) poll() { sh.memory.Poll() }
 
 func (sh *shell) exit(status int) {
 	sh.status = status
@@ -192,10 +196,10 @@ func (sh *shell) errorf(format string, args ...any) {
 // abortf reports an error that abandons the current line.
 func (sh *shell) abortf(format string, args ...any) {
 	sh.errorf(format, args...)
-	if sh.opts[optPosix] {
+	if sh.opts[option.Posix] {
 		sh.die()
 	}
-	if sh.status = 1; sh.opts[optErrExit] && sh.errExitIgnored == 0 {
+	if sh.status = 1; sh.opts[option.ErrExit] && sh.errExitIgnored == 0 {
 		sh.exit(1)
 	}
 	panic(discardLine)
@@ -238,11 +242,11 @@ func (sh *shell) fatalf(format string, args ...any) {
 }
 
 func (sh *shell) die() {
-	if sh.interactive && !sh.subshell && !sh.opts[optErrExit] {
+	if sh.interactive && !sh.subshell && !sh.opts[option.ErrExit] {
 		sh.status = 1
 		panic(discardLine)
 	}
-	if sh.invocation == "c" && (!sh.subshell || sh.forkedFor == sh.current) && !sh.opts[optErrExit] {
+	if sh.invocation == "c" && (!sh.subshell || sh.forkedFor == sh.current) && !sh.opts[option.ErrExit] {
 		sh.exit(127)
 	}
 	sh.exit(1)

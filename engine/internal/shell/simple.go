@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/engine/internal/proc"
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/parse"
 	"github.com/leash/leash/engine/internal/shell/vars"
 )
@@ -21,12 +22,12 @@ func (sh *shell) simple(cmd *parse.Command, c *parse.Simple, last bool) {
 	if !sh.announce(cmd) {
 		return
 	}
-	if sh.opts[optKeyword] {
+	if sh.opts[option.Keyword] {
 		c = hoistAssignments(c)
 	}
 	sh.substituted, sh.deferred = false, nil
 	var args []string
-	if len(c.Words) > 0 && c.Words[0].Text == "unset" && !sh.opts[optAssocExpandOnce] {
+	if len(c.Words) > 0 && c.Words[0].Text == "unset" && !sh.opts[option.AssocExpandOnce] {
 		args = sh.unsetFields(c.Words)
 	} else if len(c.Words) > 0 {
 		args = sh.appendFields(make([]string, 0, len(c.Words)), c.Words, isDeclaration(c.Words[0].Text))
@@ -93,7 +94,7 @@ func (sh *shell) assignOnly(cmd *parse.Command, c *parse.Simple) {
 func (sh *shell) callWithSetting(cmd *parse.Command, c *parse.Simple, args []string, last bool) {
 	bindings := sh.expandBindings(c.Assigns)
 	sh.traceCommand(args)
-	special := sh.opts[optPosix] && builtins[args[0]].special
+	special := sh.opts[option.Posix] && builtins[args[0]].special
 	saved := redirections{stdinRedirected: sh.stdinRedirected}
 	defer sh.restore(&saved)
 	redirect := sh.redirect
@@ -153,7 +154,7 @@ func (sh *shell) unbind(bindings []binding, all bool) {
 // call runs a function, a builtin or a program.
 func (sh *shell) call(args []string, last bool) int {
 	f := sh.functions.entries[args[0]]
-	if f == nil || sh.opts[optPosix] && builtins[args[0]].special {
+	if f == nil || sh.opts[option.Posix] && builtins[args[0]].special {
 		return sh.callCommand(args, last)
 	}
 	if status := sh.proc.Gate().Screen(sh.proc, args); status != 0 {
@@ -168,7 +169,7 @@ func (sh *shell) callCommand(args []string, last bool) int {
 		return sh.callBuiltin(b, args)
 	}
 	file := sh.findProgram(args[0])
-	if entry := sh.hashed.entries[args[0]]; file != "" && sh.opts[optHashAll] && !last && !strings.Contains(args[0], "/") {
+	if entry := sh.hashed.entries[args[0]]; file != "" && sh.opts[option.HashAll] && !last && !strings.Contains(args[0], "/") {
 		sh.hashAs(args[0], hashEntry{file, entry.hits + 1})
 	}
 	if handler := sh.functions.entries["command_not_found_handle"]; handler != nil && file == "" && sh.value("PATH") != "" && !strings.Contains(args[0], "/") {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/engine/internal/proc"
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/parse"
 )
 
@@ -19,7 +20,7 @@ type source struct {
 }
 
 func (sh *shell) parseConfig(src *source) parse.Config {
-	config := parse.Config{Extglob: sh.opts[optExtGlob], CRLF: src.saved, Spend: sh.hold}
+	config := parse.Config{Extglob: sh.opts[option.ExtGlob], CRLF: src.saved, Spend: sh.memory.Hold}
 	if sh.aliasesActive() {
 		config.Alias = func(name string) (string, bool) {
 			value, ok := sh.aliases.entries[name]
@@ -30,7 +31,7 @@ func (sh *shell) parseConfig(src *source) parse.Config {
 }
 
 func (sh *shell) aliasesActive() bool {
-	return sh.opts[optExpandAliases] && len(sh.aliases.entries) > 0
+	return sh.opts[option.ExpandAliases] && len(sh.aliases.entries) > 0
 }
 
 func (sh *shell) admit(text string, counts parse.Counts) int {
@@ -49,10 +50,10 @@ func (sh *shell) survey(src *source) (lines []*parse.Line, status int) {
 	parser := parse.NewParser(src.text, src.line, parse.Config{Extglob: true, CRLF: src.saved})
 	// A text far past the limits is refused before its tree fills the memory.
 	const checkEvery = 8 << 20
-	checked := sh.scratch
+	checked := sh.memory.Mark()
 	parser.Spend = func(bytes int) {
-		if sh.hold(bytes); status == 0 && sh.scratch > checked+checkEvery {
-			checked, status = sh.scratch, sh.admit(src.text, parser.Counts)
+		if sh.memory.Hold(bytes); status == 0 && sh.memory.Mark() > checked+checkEvery {
+			checked, status = sh.memory.Mark(), sh.admit(src.text, parser.Counts)
 		}
 		if status != 0 {
 			panic(&parse.Error{})
@@ -77,7 +78,7 @@ func (sh *shell) survey(src *source) (lines []*parse.Line, status int) {
 
 // runSource runs a text and sets the status. It reports whether the text was sound.
 func (sh *shell) runSource(src *source, last bool) bool {
-	mark, outer, outerLine := sh.scratch, sh.source, sh.line
+	mark, outer, outerLine := sh.memory.Mark(), sh.source, sh.line
 	sh.descend()
 	sh.source = src
 	defer func() { sh.source, sh.line = outer, outerLine }()
@@ -91,14 +92,14 @@ func (sh *shell) runSource(src *source, last bool) bool {
 	sound := status == 0
 	for i := 0; i < len(lines) && sh.flow == proceed; i++ {
 		line := lines[i]
-		if line.List == nil || sh.aliasesActive() || line.UsesExtglob && !sh.opts[optExtGlob] {
+		if line.List == nil || sh.aliasesActive() || line.UsesExtglob && !sh.opts[option.ExtGlob] {
 			sound = sh.runReparsed(src, line)
 			break
 		}
 		sh.runLine(line, last && i == len(lines)-1)
 	}
 	sh.ascend()
-	sh.release(mark)
+	sh.memory.Release(mark)
 	return sound
 }
 
@@ -106,7 +107,7 @@ func (sh *shell) runSource(src *source, last bool) bool {
 // have run, since they may define aliases or change how it parses.
 func (sh *shell) runReparsed(src *source, from *parse.Line) bool {
 	parser := parse.NewParser(from.Rest, from.Number, parse.Config{})
-	for mark := sh.scratch; sh.flow == proceed; sh.release(mark) {
+	for mark := sh.memory.Mark(); sh.flow == proceed; sh.memory.Release(mark) {
 		parser.Config = sh.parseConfig(src)
 		line, err := parser.Next()
 		if err != nil {
@@ -130,15 +131,15 @@ func (sh *shell) runReparsed(src *source, from *parse.Line) bool {
 
 // survives reports whether the shell goes on with the line after a syntax error.
 func (sh *shell) survives(err *parse.Error) bool {
-	return (err.InArray || sh.interactive && sh.invocation == "s" && sh.traceLevel == 0) && !sh.subshell && !sh.opts[optErrExit]
+	return (err.InArray || sh.interactive && sh.invocation == "s" && sh.traceLevel == 0) && !sh.subshell && !sh.opts[option.ErrExit]
 }
 
 func (sh *shell) runLine(line *parse.Line, last bool) {
 	sh.line = line.List[0].Pipelines[0].Commands[0].Line
-	if sh.opts[optVerbose] {
+	if sh.opts[option.Verbose] {
 		sh.proc.Warn(strings.TrimSuffix(line.Text, "\n"))
 	}
-	if sh.opts[optHistory] && sh.invocation != "c" && sh.traceLevel == 0 && sh.inTrap == 0 {
+	if sh.opts[option.History] && sh.invocation != "c" && sh.traceLevel == 0 && sh.inTrap == 0 {
 		sh.recordLine(line.Text)
 	}
 	for _, warning := range line.Warnings {
@@ -149,7 +150,7 @@ func (sh *shell) runLine(line *parse.Line, last bool) {
 	} else if sh.catch(func() { sh.list(line.List, last) }) == exitShell {
 		panic(exitShell)
 	}
-	if sh.opts[optOneCmd] && sh.invocation != "c" && len(sh.frames) <= 1 && sh.traceLevel == 0 {
+	if sh.opts[option.OneCmd] && sh.invocation != "c" && len(sh.frames) <= 1 && sh.traceLevel == 0 {
 		sh.exit(sh.status)
 	}
 }
@@ -227,7 +228,7 @@ func (sh *shell) readAll(f *proc.File) (string, error) {
 	for buf := make([]byte, 4096); ; {
 		n, err := sh.proc.Read(f, buf)
 		sh.poll()
-		sh.hold(2 * n)
+		sh.memory.Hold(2 * n)
 		if text = append(text, buf[:n]...); err == io.EOF {
 			return string(text), nil
 		}

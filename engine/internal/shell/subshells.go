@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/leash/leash/engine/internal/proc"
+	"github.com/leash/leash/engine/internal/shell/ledger"
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/parse"
 )
 
@@ -24,13 +26,13 @@ func (sh *shell) spawn(prepare func(*proc.Process), body func(sub *shell)) *proc
 	child := sh.forkProcess()
 	sh.functions.shared, sh.aliases.shared, sh.hashed.shared, sh.disabled.shared = true, true, true, true
 	sh.completions.shared = true
-	sub := &shell{inherited: sh.inherited, proc: child, vars: sh.vars.Fork(), subshell: true, tracing: sh.tracing}
+	sub := &shell{inherited: sh.inherited, proc: child, memory: ledger.New(child, leaveShell), vars: sh.vars.Fork(), subshell: true, tracing: sh.tracing}
 	sub.frames, sub.pipeStatus = slices.Clone(sh.frames), slices.Clone(sh.pipeStatus)
 	sub.dirStack, sub.jobs = slices.Clip(sh.dirStack), slices.Clone(sh.jobs)
 	sub.deepest = min(sub.depth+freeLevels, maxDepth)
-	sub.hashed.cost, sub.history.lines = 0, slices.Clip(sh.history.lines)
+	sub.hashed.cost, sub.history = 0, sh.history.Fork(&sub.memory)
 	sub.subshells++
-	sub.vars.SetMeter(sub.charge)
+	sub.vars.SetMeter(sub.memory.Charge)
 	sub.inheritTraps(sh)
 	if prepare != nil {
 		prepare(child)
@@ -38,7 +40,7 @@ func (sh *shell) spawn(prepare func(*proc.Process), body func(sub *shell)) *proc
 	child.Start(func(*proc.Process) int {
 		defer sub.vars.Release()
 		return sub.live(func() {
-			sub.keep(len(sub.frames) * frameBytes)
+			sub.memory.Keep(len(sub.frames) * frameBytes)
 			body(sub)
 		})
 	})
@@ -94,7 +96,7 @@ func (sh *shell) runSubshell(cmd *parse.Command, c *parse.Subshell) {
 func (sh *shell) pipe() (r, w *proc.File) {
 	r, w, err := sh.proc.Pipe()
 	if err != nil {
-		sh.stop(err)
+		sh.memory.Stop(err)
 	}
 	return r, w
 }
@@ -152,7 +154,7 @@ func (sh *shell) startStages(commands []*parse.Command, open bool, detach func(*
 
 func (sh *shell) runStages(commands []*parse.Command) {
 	final := len(commands) - 1
-	here := sh.opts[optLastPipe] && !sh.opts[optMonitor]
+	here := sh.opts[option.LastPipe] && !sh.opts[option.Monitor]
 	if !here {
 		final++
 	}
@@ -170,7 +172,7 @@ func (sh *shell) runStages(commands []*parse.Command) {
 	for i, stage := range stages {
 		statuses[i] = sh.await(stage)
 	}
-	sh.status, sh.pipeStatus = pipelineStatus(statuses, sh.opts[optPipeFail]), statuses
+	sh.status, sh.pipeStatus = pipelineStatus(statuses, sh.opts[option.PipeFail]), statuses
 }
 
 func pipelineStatus(statuses []int, pipefail bool) int {

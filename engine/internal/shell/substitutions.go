@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/engine/internal/proc"
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/parse"
 	"github.com/leash/leash/internal/errno"
 )
@@ -62,8 +63,8 @@ func (sh *shell) capture(body func(sub *shell)) string {
 		p.SetFile(1, sink)
 		sink = nil
 	}, func(sub *shell) {
-		sub.opts[optErrExit] = sub.opts[optErrExit] && sub.opts[optInheritErrExit]
-		sub.opts[optVerbose] = false
+		sub.opts[option.ErrExit] = sub.opts[option.ErrExit] && sub.opts[option.InheritErrExit]
+		sub.opts[option.Verbose] = false
 		sub.traceLevel++
 		body(sub)
 	})
@@ -72,7 +73,7 @@ func (sh *shell) capture(body func(sub *shell)) string {
 	if err != nil {
 		panic(exitShell)
 	}
-	sh.hold(len(text))
+	sh.memory.Hold(len(text))
 	return text
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/parse"
 	"github.com/leash/leash/engine/internal/shell/quote"
 	"github.com/leash/leash/engine/internal/shell/vars"
@@ -15,7 +16,7 @@ import (
 
 // traceText writes a line of set -x.
 func (sh *shell) traceText(text string) {
-	if !sh.opts[optXTrace] || sh.tracing {
+	if !sh.opts[option.XTrace] || sh.tracing {
 		return
 	}
 	sh.tracing = true
@@ -34,7 +35,7 @@ func (sh *shell) traceText(text string) {
 }
 
 func (sh *shell) traceCommand(args []string) {
-	if !sh.opts[optXTrace] {
+	if !sh.opts[option.XTrace] {
 		return
 	}
 	words := make([]string, len(args))
@@ -69,7 +70,7 @@ func assignmentOperator(appending bool) string {
 }
 
 func (sh *shell) traceAssignment(w *parse.Word, value string) {
-	if !sh.opts[optXTrace] {
+	if !sh.opts[option.XTrace] {
 		return
 	}
 	target := w.Assign.Name
@@ -87,7 +88,7 @@ func (sh *shell) traceValue(target string, appending bool, value string) {
 }
 
 func (sh *shell) traceHead(cmd *parse.Command) {
-	if sh.opts[optXTrace] {
+	if sh.opts[option.XTrace] {
 		sh.line = cmd.Line
 		sh.traceText(strings.TrimSuffix(parse.FormatCommand(cmd), " "))
 	}
@@ -149,7 +150,7 @@ func (sh *shell) promptEscape(s string) (decoded, rest string) {
 		decoded, rest, _ = strings.Cut(s[2:], "}")
 		decoded = sh.formatTime(decoded, time.Now())
 	case c == '!':
-		decoded = strconv.Itoa(sh.history.next())
+		decoded = strconv.Itoa(sh.history.Next())
 	case c == '#':
 		decoded = strconv.Itoa(sh.linesRead)
 	case c == 'j':

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/engine/internal/proc"
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/quote"
 )
 
@@ -41,7 +42,7 @@ func (sh *shell) inheritTraps(parent *shell) {
 	}
 	sh.running[trapExit], sh.parentTraps = false, maps.Clone(parent.traps)
 	for s, action := range parent.traps {
-		if action == "" || s == trapErr && sh.opts[optErrTrace] || (s == trapDebug || s == trapReturn) && sh.opts[optFuncTrace] {
+		if action == "" || s == trapErr && sh.opts[option.ErrTrace] || (s == trapDebug || s == trapReturn) && sh.opts[option.FuncTrace] {
 			if sh.traps == nil {
 				sh.traps = map[proc.Signal]string{}
 			}
@@ -55,8 +56,8 @@ func (sh *shell) hideTraps(traced bool) (hidden [3]string) {
 	if sh.traps == nil {
 		return hidden
 	}
-	traced = traced || sh.opts[optFuncTrace]
-	for i, inherits := range [...]bool{traced, sh.opts[optErrTrace], traced} {
+	traced = traced || sh.opts[option.FuncTrace]
+	for i, inherits := range [...]bool{traced, sh.opts[option.ErrTrace], traced} {
 		if s := trapDebug + proc.Signal(i); !inherits && sh.hasTrap(s) {
 			hidden[i] = sh.traps[s]
 			delete(sh.traps, s)
@@ -154,7 +155,7 @@ func (sh *shell) setTrap(s proc.Signal, action string) {
 	if sh.parentTraps = nil; sh.traps == nil {
 		sh.traps = map[proc.Signal]string{}
 	}
-	sh.keep(len(action) - max(len(sh.traps[s]), len("-")))
+	sh.memory.Keep(len(action) - max(len(sh.traps[s]), len("-")))
 	if sh.traps[s] = strings.Clone(action); action == "-" {
 		delete(sh.traps, s)
 	}
@@ -218,7 +219,7 @@ func (sh *shell) printTraps(names []string) int {
 	show := func(s proc.Signal) {
 		if action, ok := traps[s]; ok || sh.ignoredFromStart(s) {
 			name := signalName(s)
-			if s != trapExit && s <= lastSignal && !sh.opts[optPosix] {
+			if s != trapExit && s <= lastSignal && !sh.opts[option.Posix] {
 				name = "SIG" + name
 			}
 			sh.print("trap -- " + sh.quoted(quote.Single, action) + " " + name + "\n")

@@ -6,8 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/leash/leash/engine/internal/shell/arith"
-	"github.com/leash/leash/engine/internal/shell/parse"
+	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/vars"
 )
 
@@ -98,76 +97,6 @@ func (sh *shell) resolve(name string) ref {
 	return r
 }
 
-// splitReference cuts name[subscript] apart.
-func splitReference(text string) (name, subscript string, ok bool) {
-	n := parse.NameLength(text)
-	if n == len(text) || n == 0 {
-		return text, "", n > 0
-	}
-	if text[n] != '[' || len(text) < n+3 || text[len(text)-1] != ']' {
-		return text, "", false
-	}
-	return text[:n], text[n+1 : len(text)-1], true
-}
-
-func isReference(text string) bool {
-	_, _, ok := splitReference(text)
-	return ok
-}
-
-type identifierError string
-
-func (e identifierError) Error() string { return "`" + string(e) + "': not a valid identifier" }
-
-type readonlyError string
-
-func (e readonlyError) Error() string { return string(e) + ": readonly variable" }
-
-// reference finds what name or name[subscript] refers to, expanding the subscript.
-func (sh *shell) reference(text string) (ref, error) {
-	name, subscript, ok := splitReference(text)
-	if !ok {
-		return ref{}, identifierError(text)
-	}
-	if subscript == "" {
-		return sh.resolve(name), nil
-	}
-	if sh.opts[optAssocExpandOnce] && sh.builtin != "" && sh.lookup(name).Has(vars.Assoc) {
-		return sh.element(sh.resolve(name), subscript)
-	}
-	return sh.subscript(sh.resolve(name), sh.subscriptWord(subscript))
-}
-
-func (sh *shell) subscriptWord(text string) *parse.Word {
-	literal := &parse.Word{Text: text, Plain: true}
-	if !strings.ContainsAny(text, "$`\\'\"") {
-		return literal
-	}
-	w, err := parseFragment(sh, text, (*parse.Parser).Word)
-	if err != nil {
-		return literal
-	}
-	return w
-}
-
-// subscript narrows r to the element that index selects.
-func (sh *shell) subscript(r ref, index *parse.Word) (ref, error) {
-	if r.element || r.all != 0 { // through a nameref
-		r.all, r.outOfRange = 0, true
-		return r, identifierError(r.name + "[...][" + index.Text + "]")
-	}
-	if index.Text == "@" || index.Text == "*" {
-		r.all = index.Text[0]
-		return r, nil
-	}
-	sh.descend()
-	defer sh.ascend()
-	if sh.variableOf(r).Has(vars.Assoc) {
-		return sh.element(r, sh.keyText(index))
-	}
-	return sh.element(r, sh.arithmeticText(index))
-}
-
 // element narrows r to the element of an expanded subscript.
 func (sh *shell) element(r ref, subscript string) (ref, error) {
 	r.element = true
@@ -241,7 +170,7 @@ func (sh *shell) assign(r ref, value string, appending bool) error {
 	} else {
 		v.Set(r.key, value)
 	}
-	if sh.opts[optAllExport] && !v.Has(vars.Array) {
+	if sh.opts[option.AllExport] && !v.Has(vars.Array) {
 		v.Attr |= vars.Exported
 	}
 	sh.changed(r.name)
@@ -295,7 +224,7 @@ func (sh *shell) unsetVariable(name string) {
 	switch {
 	case v == nil:
 		return
-	case v.Scope() > 0 && !v.Has(vars.Temporary) && (v.Scope() >= sh.localScope || sh.opts[optLocalvarUnset]):
+	case v.Scope() > 0 && !v.Has(vars.Temporary) && (v.Scope() >= sh.localScope || sh.opts[option.LocalvarUnset]):
 		sh.vars.Edit(name).Reset()
 	default:
 		sh.vars.Remove(name, v.Scope())
@@ -317,7 +246,7 @@ func (sh *shell) environment() []string {
 			v = sh.computed(name, v)
 		}
 		value, _ := v.Scalar()
-		sh.hold(len(name) + len(value))
+		sh.memory.Hold(len(name) + len(value))
 		env = append(env, name+"="+value)
 	})
 	for name, f := range sh.functions.entries {
@@ -329,70 +258,5 @@ func (sh *shell) environment() []string {
 	return append(env, sh.foreignEnv...)
 }
 
-// arithmeticEnv lets expressions reach the shell's variables.
-type arithmeticEnv struct{ sh *shell }
-
-func (a arithmeticEnv) Resolve(text string, depth int) (ref, error) {
-	sh := a.sh
-	name, subscript, found := strings.Cut(text, "[")
-	if !found {
-		return sh.resolve(text), nil
-	}
-	if subscript == "]" {
-		return ref{}, fmt.Errorf("%s: bad array subscript", text)
-	}
-	outer := sh.arithDepth
-	sh.arithDepth = depth
-	r, err := sh.subscript(sh.resolve(name), sh.subscriptWord(subscript[:len(subscript)-1]))
-	if sh.arithDepth = outer; r.outOfRange || r.all != 0 && !sh.variableOf(r).Has(vars.Assoc) {
-		sh.errorf("%s: bad array subscript", r.name)
-		return ref{outOfRange: true}, nil
-	}
-	return r, err
-}
-
-func (a arithmeticEnv) Load(r ref) (string, error) {
-	if a.sh.poll(); r.outOfRange {
-		return "", nil
-	}
-	if r.all != 0 {
-		r.key = vars.Key{Name: string(r.all)}
-	}
-	v := a.sh.variableOf(r)
-	if !v.IsSet() && a.sh.opts[optNoUnset] {
-		a.sh.fatalf("%s: unbound variable", r.name)
-	}
-	text, _ := v.Get(r.key)
-	return text, nil
-}
-
-func (a arithmeticEnv) Store(r ref, value int64) error {
-	if r.outOfRange {
-		return nil // Resolve has said so
-	}
-	return a.sh.assign(r, strconv.FormatInt(value, 10), false)
-}
-
-// evaluate computes an expression that has been expanded.
-func (sh *shell) evaluate(expr string) (int64, error) {
-	return arith.Eval(expr, arithmeticEnv{sh}, sh.arithDepth)
-}
-
-func (sh *shell) mustEvaluate(expr string) int64 {
-	n, err := sh.evaluate(expr)
-	sh.must(err)
-	return n
-}
-
-// arithmetic computes $((expr)).
-func (sh *shell) arithmetic(expr *parse.Word) int64 {
-	sh.descend()
-	text := sh.arithmeticText(expr)
-	sh.ascend()
-	n, err := sh.evaluate(text)
-	if err != nil {
-		sh.checkDepth(err)
-		sh.abandonf("%v", err)
-	}
-	return n
-}
+// isExported reports whether programs see the variable.
+func (sh *shell) isExported(name string) bool { return sh.vars.Get(name).Has(vars.Exported) }
