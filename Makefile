@@ -5,8 +5,9 @@ STARTS_A_PROGRAM := TestBridgedTool|TestAFailingServer|TestEmbeddingFromAnotherG
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 FUZZTIME ?= 3m
 PACKAGES ?= ./...
+CASES ?= */*
 
-.PHONY: build test race lint cross wasm wasm-check replay fuzz bench stress soak test-windows test-arm64 dist audit
+.PHONY: build test race lint cross wasm wasm-check compat replay native fuzz bench stress soak test-windows test-arm64 dist audit
 
 build:
 	CGO_ENABLED=0 go build -o leash ./cmd/leash
@@ -21,6 +22,7 @@ lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet ./...
 	GOOS=wasip1 GOARCH=wasm go vet ./tools/...
+	go vet -tags native ./tools/...
 	go run $(GOLANGCI_LINT) run
 	go run $(ACTIONLINT)
 
@@ -37,9 +39,18 @@ wasm:
 wasm-check:
 	go run ./wasmbin/internal/builder -check
 
+compat:
+	.ci/compat
+
 # Replays the recorded cases under real bash and the GNU tools.
 replay:
-	go run ./internal/dev/conformance/oracle internal/dev/conformance/testdata/cases/*/*.txt
+	go run ./internal/dev/conformance/oracle internal/dev/conformance/testdata/cases/$(CASES).txt
+
+# Replays them with leash's commands as ordinary Go programs, and writes their coverage.
+native:
+	-go run ./internal/dev/conformance/oracle -native .cache/native internal/dev/conformance/testdata/cases/$(CASES).txt
+	go tool covdata textfmt -i .cache/native/coverage -o .cache/native/cover.out
+	@go tool cover -func .cache/native/cover.out | tail -n 1
 
 # Runs each fuzz target in PACKAGES for FUZZTIME. Shrinking a large input would otherwise take all of it.
 fuzz:

@@ -14,7 +14,10 @@ import (
 const module = "github.com/leash/leash/"
 
 // developerTools never become part of leash or of a program that imports it.
-var developerTools = []string{"cmd/audit-bot/", "internal/dev/", "wasmbin/internal/builder/"}
+var developerTools = []string{
+	"tools/internal/reactor/export_native", "tools/internal/sys/host_native",
+	"cmd/audit-bot/", "internal/dev/", "wasmbin/internal/builder/",
+}
 
 // pure lists the packages that both the host and the commands in tools/ import. They import only each other.
 var pure = []string{

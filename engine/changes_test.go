@@ -55,13 +55,18 @@ func TestApplyFollowsThePolicy(t *testing.T) {
 func TestApprovedChangesAreTheOnesShown(t *testing.T) {
 	dir := t.TempDir()
 	s := sandboxUnder(t, open, engine.Mount{Source: dir})
-	const timeout = 500 * time.Millisecond
-	r, err := s.Exec(t.Context(), engine.Script{Text: "echo $'shown\\e[8m' > f; changes apply", Timeout: timeout,
-		Approve: func(_ context.Context, request engine.ApprovalRequest) (bool, error) {
-			time.Sleep(timeout + timeout/5) // the person's time is not the script's
-			return strings.Contains(request.Text, `+shown\x1b[8m`), afero.WriteFile(s.FS(), "/work/f", []byte("swapped"), 0o644)
-		}})
-	if must(t, err); r.ExitCode != 0 {
+	// The person's time is not the script's. A slow machine gets a longer timeout, but the person always outlasts it.
+	var r engine.Result
+	for timeout := 100 * time.Millisecond; timeout < 20*time.Second && (r.TimedOut || r.Duration == 0); timeout *= 2 {
+		var err error
+		r, err = s.Exec(t.Context(), engine.Script{Text: "echo $'shown\\e[8m' > f; changes apply", Timeout: timeout,
+			Approve: func(_ context.Context, request engine.ApprovalRequest) (bool, error) {
+				time.Sleep(timeout + timeout/5)
+				return strings.Contains(request.Text, `+shown\x1b[8m`), afero.WriteFile(s.FS(), "/work/f", []byte("swapped"), 0o644)
+			}})
+		must(t, err)
+	}
+	if r.ExitCode != 0 {
 		t.Errorf("got %+v", r)
 	}
 	wantOnHost(t, dir, "f", "shown\x1b[8m\n")
@@ -71,17 +76,14 @@ func TestReadWriteMount(t *testing.T) {
 	dir, other := hostFolder(t, "old", "x"), t.TempDir()
 	s := sandboxUnder(t, open, engine.Mount{Source: dir, Mode: policies.ReadWrite}, engine.Mount{Source: other, Target: "/work/other"})
 	expect(t, s, "echo 1 | tee new other/f; rm old; exit 3", 3, "1\n", "deleting files on the host needs approval")
-	r, err := s.Exec(t.Context(), engine.Script{Text: "echo half > torn; while :; do :; done", Timeout: 200 * time.Millisecond})
-	if must(t, err); !r.TimedOut {
-		t.Errorf("got %+v", r)
-	}
+	timeOutAfter(t, s, engine.Script{Text: "echo half > torn; echo ready; while :; do :; done"}, "ready")
 	expect(t, s, "echo > killed; kill -KILL $$", 137, "")
 	expect(t, s, "echo 2 >> new; changes list old", 0, "D /work/old\n")
 	for name, want := range map[string]string{"new": "1\n2\n", "old": "x", "torn": absent, "killed": absent} {
 		wantOnHost(t, dir, name, want)
 	}
 	wantOnHost(t, other, "f", absent)
-	_, err = s.Exec(t.Context(), engine.Script{Text: "rm new", Approve: func(context.Context, engine.ApprovalRequest) (bool, error) { return true, nil }})
+	_, err := s.Exec(t.Context(), engine.Script{Text: "rm new", Approve: func(context.Context, engine.ApprovalRequest) (bool, error) { return true, nil }})
 	must(t, err)
 	wantOnHost(t, dir, "new", absent)
 }

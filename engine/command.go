@@ -87,6 +87,7 @@ func (c Command) run(p *proc.Process, cmd proc.Command) int {
 		err := errors.New("it ended without returning")
 		defer func() {
 			if r := recover(); r != nil {
+				proc.LogPanic(r)
 				err = fmt.Errorf("panic: %v", r)
 			}
 			finished <- err

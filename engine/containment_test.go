@@ -11,21 +11,28 @@ import (
 	"time"
 
 	"github.com/leash/leash/engine"
-	"github.com/leash/leash/internal/exhaust"
+	"github.com/leash/leash/internal/dev/exhaust"
 )
 
 func TestExhaustionEndsWithAStatusAndRecovers(t *testing.T) {
 	e := newEngine(t, exhaust.Policy(128, 8), engine.Config{})
 	neverEnds, closeInput := io.Pipe()
-	goroutines, descriptors := runtime.NumGoroutine(), openDescriptors()
+	// Loading a module must not be all that a command has time for.
+	expect(t, newSandbox(t, e, engine.SandboxConfig{}), "cat; awk 1; jq .; bc", 0, "")
+	goroutines, noDescriptorsLeft := runtime.NumGoroutine(), watchDescriptors(t)
 	for _, c := range exhaust.Cases {
 		s := newSandbox(t, e, engine.SandboxConfig{})
 		script := engine.Script{Text: c.Script(), Stdin: neverEnds}
+		var r engine.Result
 		if c.Status == 124 {
-			script.Timeout = 100 * time.Millisecond
+			script.Text = "echo ready; " + script.Text
+			r = timeOutAfter(t, s, script, "ready")
+		} else {
+			var err error
+			r, err = s.Exec(t.Context(), script)
+			must(t, err)
 		}
-		r, err := s.Exec(t.Context(), script)
-		if must(t, err); r.ExitCode != c.Status || !strings.Contains(r.Stderr, c.Message) || strings.Contains(r.Stderr, "goroutine ") {
+		if r.ExitCode != c.Status || !strings.Contains(r.Stderr, c.Message) || strings.Contains(r.Stderr, "goroutine ") {
 			t.Errorf("%s: got %d %.300q, want %d %q", c.Name(), r.ExitCode, r.Stderr, c.Status, c.Message)
 		}
 		expect(t, s, "echo ok | tr a-z A-Z", 0, "OK\n")
@@ -36,26 +43,36 @@ func TestExhaustionEndsWithAStatusAndRecovers(t *testing.T) {
 			time.Sleep(10 * time.Millisecond)
 		}
 	}
-	if runtime.NumGoroutine() > goroutines || openDescriptors() > descriptors {
+	if runtime.NumGoroutine() > goroutines {
 		stacks := make([]byte, 1<<16)
-		t.Errorf("%d descriptors are left over, and these goroutines:\n%s", openDescriptors()-descriptors, stacks[:runtime.Stack(stacks, true)])
+		t.Errorf("goroutines are left over:\n%s", stacks[:runtime.Stack(stacks, true)])
 	}
+	noDescriptorsLeft()
 }
 
-// openDescriptors is 0 where the system does not list them.
-func openDescriptors() int {
-	entries, _ := os.ReadDir("/proc/self/fd")
-	return len(entries)
+// watchDescriptors returns a check that no more are open than now. It is a subtest, which skips where they cannot be seen.
+func watchDescriptors(t *testing.T) (check func()) {
+	const folder = "/proc/self/fd"
+	before, unseen := os.ReadDir(folder)
+	return func() {
+		t.Run("descriptors", func(t *testing.T) {
+			if unseen != nil || runtime.GOOS != "linux" {
+				t.Skip("this system does not list a process's descriptors")
+			}
+			after, err := os.ReadDir(folder)
+			if err != nil || len(after) > len(before) {
+				t.Errorf("%d descriptors are left over: %v", len(after)-len(before), err)
+			}
+		})
+	}
 }
 
 func TestKilledCommandsCloseHostFiles(t *testing.T) {
 	s := sandboxUnder(t, open, engine.Mount{Source: hostFolder(t, "a/b/file", "x\n")})
 	expect(t, s, "cat a/b/file", 0, "x\n")
-	before := openDescriptors()
-	r, err := s.Exec(t.Context(), engine.Script{Text: "exec 3< a/b/file; tail -f a/b/file & tail -f a/b/file", Timeout: 100 * time.Millisecond})
-	if must(t, err); !r.TimedOut || openDescriptors() > before {
-		t.Errorf("got %+v, with %d descriptors left over", r, openDescriptors()-before)
-	}
+	noDescriptorsLeft := watchDescriptors(t)
+	timeOutAfter(t, s, engine.Script{Text: "exec 3< a/b/file; tail -f a/b/file & tail -f a/b/file"}, "x\nx\n")
+	noDescriptorsLeft()
 }
 
 func TestNothingOfTheHostReachesAScript(t *testing.T) {

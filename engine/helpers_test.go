@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/leash/leash/engine"
 	"github.com/leash/leash/policies"
@@ -109,4 +110,23 @@ func (l *logBuffer) Write(p []byte) (int, error) {
 	}
 	l.failAfter--
 	return l.Buffer.Write(p)
+}
+
+// timeOutAfter runs a script that never ends until its timeout comes after it has printed proof
+// of having got there. The timeout starts short, and doubles for a machine that is slow.
+func timeOutAfter(t *testing.T, s *engine.Sandbox, script engine.Script, proof string) (r engine.Result) {
+	t.Helper()
+	for script.Timeout = 50 * time.Millisecond; script.Timeout < time.Minute; script.Timeout *= 2 {
+		var err error
+		r, err = s.Exec(t.Context(), script)
+		must(t, err)
+		if !r.TimedOut || r.ExitCode != 124 {
+			break
+		}
+		if strings.Contains(r.Stdout, proof) {
+			return r
+		}
+	}
+	t.Errorf("%.300s: got %d %.300q %.300q, want a timeout after %q", script.Text, r.ExitCode, r.Stdout, r.Stderr, proof)
+	return r
 }

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/leash/leash/engine"
 	"github.com/leash/leash/internal/dev/testbuild"
@@ -37,9 +36,7 @@ func goModule(t *testing.T) string {
 
 func wantTimeout(t *testing.T, s *engine.Sandbox, script string) {
 	t.Helper()
-	if r, err := s.Exec(t.Context(), engine.Script{Text: script, Timeout: 200 * time.Millisecond}); err != nil || r.ExitCode != 124 {
-		t.Errorf("%s: got %+v, %v", script, r, err)
-	}
+	timeOutAfter(t, s, engine.Script{Text: script}, "ready")
 }
 
 func TestGoModule(t *testing.T) {

@@ -97,7 +97,12 @@ func TestMCP(t *testing.T) {
 		s.expect("n=42; cd /tmp", "## EXIT CODE\n0")
 		s.expect("echo $n $PWD | cat; echo oops >&2; echo > /work/file; false", "## STDOUT\n42 /tmp\n\n## STDERR\noops\n\n## EXIT CODE\n1\n\n## CHANGES\nM /work/file")
 		s.expectParts(arguments{Command: "npm 2>/dev/null"}, "## EXIT CODE\n127\n\n## BLOCKED\nnpm: command not found")
-		s.expectParts(arguments{Script: "echo so far; sleep 9", Timeout: 0.2}, "so far", "cancelled after 200ms", "124")
+		s.expectParts(arguments{Script: "sleep 99", Timeout: 0.2}, "cancelled after 200ms", "124")
+		for seconds := 0.1; !strings.Contains(s.call(arguments{Script: "echo so far; sleep 99", Timeout: seconds}), "so far"); seconds *= 2 {
+			if seconds > 20 {
+				t.Fatal("a timeout loses the output so far")
+			}
+		}
 		s.expectParts(arguments{Script: "seq 100000"}, "## STDOUT\n1\n2\n", "all of it is in /tmp/leash-output/", "\n100000\n")
 		s.expectParts(arguments{}, "`script` is missing")
 		s.expectParts(arguments{Script: "changes apply"}, "does not support elicitation", "126")

@@ -13,7 +13,7 @@ __attribute__((noinline)) static int wide(int n) { if (n == 0) return sink; int 
 
 int main(int argc, char **argv) {
 	if (!strcmp(argv[1], "deep")) return deep(0);
-	if (!strcmp(argv[1], "wide")) return wide(60);
+	if (!strcmp(argv[1], "wide")) { puts("ready"); fflush(stdout); return wide(60); }
 	if (!strcmp(argv[1], "crash")) abort();
 	if (!strcmp(argv[1], "socket")) return __wasi_sock_shutdown(0, 0);
 	if (!strcmp(argv[1], "list")) {

@@ -39,7 +39,9 @@ func (c *callerInput) request() <-chan struct{} {
 	go func() {
 		n, err := 0, error(errno.EIO)
 		defer func() {
-			_ = recover() // the caller's panic is the script's read error
+			if r := recover(); r != nil {
+				LogPanic(r) // to the script, the caller's panic is a read error
+			}
 			c.mu.Lock()
 			defer c.mu.Unlock()
 			c.unread, c.err = c.space[:n], err

@@ -115,6 +115,7 @@ func (p *Process) Start(main func(*Process) int) { go p.Run(main) }
 func (p *Process) Run(main func(*Process) int) (status int) {
 	defer func() {
 		if r := recover(); r != nil {
+			LogPanic(r)
 			p.Abort(fmt.Errorf("internal error: %v", r))
 		}
 		status = p.finish(status)

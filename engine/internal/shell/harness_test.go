@@ -13,7 +13,10 @@ import (
 )
 
 // testGate has the programs bash and cat, and refuses the word "forbidden".
-type testGate struct{ maxCommands int }
+type testGate struct {
+	maxCommands int
+	ready       func() // called for the word "ready"
+}
 
 func (g testGate) Admit(p *proc.Process, size proc.ScriptSize) int {
 	if g.maxCommands > 0 && size.Commands > g.maxCommands {
@@ -23,7 +26,10 @@ func (g testGate) Admit(p *proc.Process, size proc.ScriptSize) int {
 	return 0
 }
 
-func (testGate) Screen(p *proc.Process, args []string) int {
+func (g testGate) Screen(p *proc.Process, args []string) int {
+	if g.ready != nil && slices.Contains(args, "ready") {
+		g.ready()
+	}
 	if slices.Contains(args, "forbidden") {
 		p.Warn("blocked")
 		return proc.StatusNotFound
@@ -57,6 +63,8 @@ type sandbox struct {
 	gate    testGate
 	timeout time.Duration
 	memory  int64
+
+	cancelWhenReady bool
 }
 
 type result struct {
@@ -89,6 +97,10 @@ func (h *head) Write(data []byte) (int, error) {
 func (s *sandbox) run(text string) (r result) {
 	ctx, cancel := context.WithTimeout(context.Background(), s.timeout)
 	defer cancel()
+	if s.cancelWhenReady {
+		// The pause lets the script get into what follows.
+		s.gate.ready = func() { time.AfterFunc(20*time.Millisecond, cancel) }
+	}
 	system := proc.NewSystem(ctx, proc.Config{FS: s.files, Gate: s.gate, MaxMemory: s.memory, MaxProcesses: 256, MaxBackgroundJobs: 32})
 	var stdout, stderr head
 	out, diagnostics := proc.FromWriters(&stdout, &stderr)

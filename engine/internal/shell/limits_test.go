@@ -5,14 +5,12 @@ import (
 	"errors"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/leash/leash/engine/internal/proc"
 )
 
 func expectUsable(t *testing.T, s *sandbox) {
 	t.Helper()
-	s.timeout = time.Minute
 	if r := s.run("echo $(echo ok) | cat"); r.stdout != "ok\n" || r.status != 0 || r.leaked {
 		t.Errorf("the next script gave %+v", r)
 	}
@@ -104,15 +102,15 @@ func TestCancellationStopsTheScript(t *testing.T) {
 		`while :; do :; done & wait`,
 		`: $(while :; do :; done)`,
 		`for i in {1..60}; do declare v$i=v$((i+1))+v$((i+1)); done; : $((v1))`,
-		long + `[[ $x == *!(*!(*!(b)))c ]]`,
-		long + `while :; do [[ $x =~ (a*)*(a|aa){200}b ]]; done`,
-		long + `r='^(a*)*\1b'; while :; do [[ ${x}cb =~ $r ]]; done 2>&-`,
-		long + `while :; do : ${x//${x//a/?}b}; done`,
+		`[[ $x == *!(*!(*!(b)))c ]]`,
+		`while :; do [[ $x =~ (a*)*(a|aa){200}b ]]; done`,
+		`r='^(a*)*\1b'; while :; do [[ ${x}cb =~ $r ]]; done 2>&-`,
+		`while :; do : ${x//${x//a/?}b}; done`,
 	} {
 		t.Run(script, func(t *testing.T) {
 			s := newSandbox(t)
-			s.timeout = 40 * time.Millisecond
-			if r := s.run(script); !errors.Is(r.stopped, context.DeadlineExceeded) {
+			s.cancelWhenReady = true
+			if r := s.run(long + ": ready; " + script); !errors.Is(r.stopped, context.Canceled) {
 				t.Errorf("got %+v", r)
 			}
 			expectUsable(t, s)

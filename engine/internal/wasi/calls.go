@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/leash/leash/engine/internal/capability"
+	"github.com/leash/leash/engine/internal/proc"
 	"github.com/leash/leash/internal/errno"
 	"github.com/leash/leash/internal/meter"
 	"github.com/tetratelabs/wazero"
@@ -129,6 +130,9 @@ func (c *call) invoke(g *guest, stack []uint64) (number uint32) {
 		if r := recover(); r == (fault{}) {
 			number = errno.WASI(errno.EFAULT)
 		} else if r != nil {
+			if _, isStop := r.(*sys.ExitError); !isStop {
+				proc.LogPanic(r)
+			}
 			panic(r)
 		}
 	}()

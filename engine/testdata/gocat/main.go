@@ -20,9 +20,11 @@ func main() {
 	switch append(os.Args, "")[1] {
 	case "":
 	case "spin":
+		fmt.Println("ready")
 		for {
 		}
 	case "sleep":
+		fmt.Println("ready")
 		time.Sleep(time.Hour)
 	case "grow":
 		for all := [][]byte{}; ; {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/leash/leash/internal/exhaust"
+	"github.com/leash/leash/internal/dev/exhaust"
 )
 
 const (

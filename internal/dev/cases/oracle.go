@@ -21,7 +21,8 @@ func HaveOracle() bool {
 
 // Oracle runs a script in the fixture under real bash, inside bubblewrap.
 // ORACLE_PREFIX may name a folder whose bin holds newer tools, such as jq 1.8.
-func Oracle(script string) (answer Answer, stderr string, err error) {
+// Further arguments go to bubblewrap, after its others.
+func Oracle(script string, arguments ...string) (answer Answer, stderr string, err error) {
 	tree, err := os.MkdirTemp("", "leash-oracle")
 	if err != nil {
 		return answer, "", err
@@ -38,6 +39,7 @@ func Oracle(script string) (answer Answer, stderr string, err error) {
 	if prefix := os.Getenv("ORACLE_PREFIX"); prefix != "" {
 		args = append(args, "--ro-bind", prefix, "/opt/tools")
 	}
+	args = append(args, arguments...)
 	ctx, cancel := context.WithTimeout(context.Background(), 20*time.Second)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "bwrap", append(args, "--bind", tree, "/work", "bash", "-c", script)...)

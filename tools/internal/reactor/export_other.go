@@ -1,5 +1,7 @@
-//go:build !wasip1
+//go:build !wasip1 && !(native && linux)
 
 package reactor
 
 func prepare() {}
+
+func finish(int) {}

@@ -8,7 +8,9 @@ import (
 )
 
 //go:wasmexport run
-func run() int32 { return int32(Run()) }
+func run() int32 { return int32(dispatch()) }
+
+func finish(int) {}
 
 // spareHeap is what a command can allocate before its memory grows. The host
 // discards an instance that grew, and resets the others at a cost per byte.

@@ -21,13 +21,12 @@ func Serve(table Commands) {
 	prepare()
 }
 
-// Run runs the command that the first argument names.
-func Run() int {
+// Run is a module's main, which runs only in a native build.
+func Run() { finish(dispatch()) }
+
+// dispatch runs the command that the first argument names.
+func dispatch() int {
 	args := sys.Args()
 	name := args[0][strings.LastIndexByte(args[0], '/')+1:]
 	return cli.Run(commands[name], name, args[1:])
 }
-
-// Delegates is [Commands] for a module that is reached only through [sys.Delegate].
-// The builder does not list its names.
-type Delegates = Commands

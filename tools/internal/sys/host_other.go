@@ -1,10 +1,10 @@
-//go:build !wasip1
+//go:build !wasip1 && !(native && linux)
 
 package sys
 
 import "time"
 
-// Commands are compiled natively only to be vetted, unit-tested and fuzzed.
+// Without the tag native, commands are compiled natively only to be vetted, unit-tested and fuzzed.
 // There they have no system at all, so that none can touch the machine.
 
 func hostOpen(string, int, Mode) (File, Errno)      { return -1, ENOSYS }

@@ -40,14 +40,15 @@ type module struct {
 
 func main() {
 	check := flag.Bool("check", false, "fail if a built module is stale, and write nothing")
+	quick := flag.Bool("quick", false, "with -check, compare the sources' hash and rebuild nothing")
 	flag.Parse()
 	log.SetFlags(0)
-	if err := run(*check, flag.Args()); err != nil {
+	if err := run(*check, *quick, flag.Args()); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(check bool, only []string) error {
+func run(check, quick bool, only []string) error {
 	var old, built manifest
 	data, err := os.ReadFile(manifestFile)
 	if err == nil {
@@ -69,7 +70,7 @@ func run(check bool, only []string) error {
 			m = old.Modules[i]
 		}
 		if check {
-			err = m.verify()
+			err = m.verify(quick)
 		} else if len(only) == 0 || slices.Contains(only, m.Name) {
 			err = m.update()
 		}
@@ -106,7 +107,7 @@ func (m *module) intact() bool {
 	return err == nil && hashOf(binary.Bytes()) == m.SHA256
 }
 
-func (m *module) verify() error {
+func (m *module) verify(quick bool) error {
 	sources, err := hashSources(m.Name)
 	if err != nil {
 		return err
@@ -117,6 +118,9 @@ func (m *module) verify() error {
 	}
 	if sources != m.Sources || !slices.Equal(commands, m.Commands) || !m.intact() {
 		return errors.New("it is stale: run `make wasm`")
+	}
+	if quick {
+		return nil
 	}
 	if m.Go != runtime.Version() {
 		log.Printf("%s matches its sources; only %s could rebuild it to compare", m.Name, m.Go)

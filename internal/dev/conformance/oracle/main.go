@@ -1,5 +1,6 @@
 // Oracle replays recorded cases under real bash and the GNU tools and shows
 // where they answer differently. With -record it writes their answers instead.
+// With -native, leash's commands take the tools' place, as ordinary Go programs.
 package main
 
 import (
@@ -13,8 +14,20 @@ import (
 
 func main() {
 	record := flag.Bool("record", false, "write the answers into the files")
+	native := flag.String("native", "", "build leash's commands in this `folder`, and run those")
 	flag.Parse()
 	log.SetFlags(0)
+	var arguments []string
+	if *native != "" {
+		if *record {
+			log.Fatal("only the real tools' answers are recorded")
+		}
+		var err error
+		arguments, err = buildNative(*native)
+		if err != nil {
+			log.Fatal(err)
+		}
+	}
 	total, failed := 0, 0
 	for _, file := range flag.Args() {
 		list, err := cases.Load(file)
@@ -22,7 +35,7 @@ func main() {
 			log.Fatal(err)
 		}
 		for i, c := range list {
-			got, stderr, err := cases.Oracle(c.Script)
+			got, stderr, err := cases.Oracle(c.Script, arguments...)
 			if err != nil {
 				log.Fatalf("%s: %s: %v", file, c.Name, err)
 			}
