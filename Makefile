@@ -7,7 +7,7 @@ FUZZTIME ?= 3m
 PACKAGES ?= ./...
 CASES ?= */*
 
-.PHONY: build test race lint cross wasm wasm-check compat replay native fuzz bench stress soak test-windows test-arm64 dist audit
+.PHONY: build test race lint cross wasm wasm-check addons compat replay native fuzz bench stress soak test-windows test-arm64 dist audit
 
 build:
 	CGO_ENABLED=0 go build -o leash ./cmd/leash
@@ -35,6 +35,10 @@ cross:
 # Rebuilds the stale modules, or those among MODULES.
 wasm:
 	go run ./wasmbin/internal/builder $(MODULES)
+
+# Builds dist/addons/*.zip on Debian: all of them, or those among ADDONS.
+addons:
+	wasmbin/addons/build $(ADDONS)
 
 wasm-check:
 	go run ./wasmbin/internal/builder -check

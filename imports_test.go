@@ -16,7 +16,7 @@ const module = "github.com/leash/leash/"
 // developerTools never become part of leash or of a program that imports it.
 var developerTools = []string{
 	"tools/internal/reactor/export_native", "tools/internal/sys/host_native",
-	"cmd/audit-bot/", "internal/dev/", "wasmbin/internal/builder/",
+	"cmd/audit-bot/", "internal/dev/", "wasmbin/internal/builder/", "wasmbin/addons/",
 }
 
 // pure lists the packages that both the host and the commands in tools/ import. They import only each other.
@@ -28,7 +28,7 @@ var pure = []string{
 // mayImport lists, for each way to the host, the only files that have it.
 var mayImport = map[string][]string{
 	"os": {
-		"cmd/leash/", "vfs/host", "policies/", "internal/openflag/",
+		"cmd/leash/", "vfs/host", "policies/", "internal/openflag/", "internal/addon/",
 		"engine/approval.go", "engine/engine.go", "engine/hostpaths.go", "engine/programs.go", "engine/sandbox.go", "engine/state",
 		"engine/internal/wasi/cache.go", "engine/internal/wasi/platform_",
 	},
@@ -36,10 +36,10 @@ var mayImport = map[string][]string{
 	"os/signal":                      {"cmd/leash/"},
 	"os/user":                        nil,
 	"net":                            nil,
-	"net/http":                       nil,
+	"net/http":                       {"cmd/leash/addon_fetch.go"},
 	"plugin":                         nil,
 	"io/ioutil":                      nil,
-	"path/filepath":                  {"cmd/leash/", "vfs/host", "policies/", "engine/engine.go", "engine/hostpaths.go", "engine/mounts.go", "engine/state", "engine/internal/wasi/cache.go"},
+	"path/filepath":                  {"cmd/leash/", "vfs/host", "policies/", "internal/addon/folders.go", "engine/engine.go", "engine/hostpaths.go", "engine/mounts.go", "engine/state", "engine/internal/wasi/cache.go"},
 	"syscall":                        {"cmd/leash/", "vfs/host_", "internal/errno/", "engine/internal/wasi/platform_"},
 	"golang.org/x/sys/unix":          {"vfs/host_", "engine/internal/wasi/platform_"},
 	"golang.org/x/sys/windows":       {"engine/internal/wasi/platform_"},

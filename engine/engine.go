@@ -29,6 +29,9 @@ type Config struct {
 	Policy *policies.Policy
 	// Commands are offered to scripts beside the built-in ones, which they may replace.
 	Commands []Command
+	// AddOns are add-ons, or folders of them, whose commands scripts may use. There are none
+	// by default; [InstalledAddOns] gives the user's. The paths are hidden in every mount.
+	AddOns []string
 	// AuditLog receives JSON lines. If a write fails, the script stops. If it has
 	// a Name, as a file does, that path is hidden in every mount.
 	AuditLog io.Writer
@@ -46,6 +49,7 @@ type Engine struct {
 	log      *audit.Log
 	host     *wasi.Host
 	everyday *wasi.Module
+	addOns   []*addOn
 	servers  []*bridge.Server
 	notices  []string
 	// ownFiles are host paths that scripts must neither see nor replace.
@@ -72,11 +76,11 @@ func New(config Config) (*Engine, error) {
 		CacheDir: cmp.Or(config.CacheDir, defaultCacheDir()), MaxMemory: int64(e.policy.Execution.MaxMemoryBytes),
 		Compiling: config.OnCompile, Waiting: func(p *proc.Process) func() { return callOf(p).clock.pause() },
 	}
-	e.ownFiles = []string{e.host.CacheDir, stateFolder()}
+	e.ownFiles = append([]string{e.host.CacheDir, stateFolder()}, config.AddOns...)
 	if file, ok := config.AuditLog.(interface{ Name() string }); ok {
 		e.ownFiles = append(e.ownFiles, file.Name())
 	}
-	programs, err := e.gatherPrograms(config.Commands)
+	programs, err := e.gatherPrograms(config)
 	if err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
@@ -117,5 +121,5 @@ func (e *Engine) Close() error {
 	for _, server := range e.servers {
 		server.Close()
 	}
-	return e.host.Close()
+	return errors.Join(e.host.Close(), e.closeAddOns())
 }

@@ -49,7 +49,8 @@ func (s *Sandbox) instructions() string {
 	for _, program := range programs {
 		if program.Kind.Familiar() {
 			standard = append(standard, program.Name)
-		} else {
+		}
+		if program.Description != "" {
 			described = append(described, fmt.Sprintf("- %s: %s\n", program.Name, program.Description))
 		}
 	}

@@ -41,7 +41,7 @@ func (s *Sandbox) layOut() error {
 	for _, dir := range gate.ProgramFolders {
 		err = errors.Join(err, s.fs.Mount(vfs.Mount{Target: dir, Source: e.programs, ReadOnly: true}))
 	}
-	err = errors.Join(err, s.fs.Mkdir(tempDir, fs.ModeSticky|fs.ModePerm), s.mountAll())
+	err = errors.Join(err, s.fs.Mkdir(tempDir, fs.ModeSticky|fs.ModePerm), s.mountAll(), s.mountLibraries())
 	if err != nil {
 		return err
 	}

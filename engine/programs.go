@@ -54,7 +54,7 @@ func oneLine(description string) string {
 	return printable.Line(strings.TrimSpace(line))
 }
 
-func (e *Engine) gatherPrograms(custom []Command) (catalogue, error) {
+func (e *Engine) gatherPrograms(config Config) (catalogue, error) {
 	programs := catalogue{
 		"bash":       {Name: "bash", Kind: gate.Shell, Can: capability.Commands, Run: shell.Main},
 		"sh":         {Name: "sh", Kind: gate.Shell, Can: capability.Commands, Run: shell.Main},
@@ -64,7 +64,10 @@ func (e *Engine) gatherPrograms(custom []Command) (catalogue, error) {
 	if err := e.addBuiltIn(programs); err != nil {
 		return nil, err
 	}
-	for _, command := range custom {
+	if err := e.addAddOns(programs, config.AddOns); err != nil {
+		return nil, err
+	}
+	for _, command := range config.Commands {
 		if command.Run == nil {
 			return nil, fmt.Errorf("command %q has no Run function", command.Name)
 		}
@@ -130,14 +133,22 @@ func (e *Engine) addModule(programs catalogue, spec policies.Module) error {
 	if sum := fmt.Sprintf("%x", sha256.Sum256(binary)); sum != spec.SHA256 {
 		return fmt.Errorf("its sha256 is %s, but the policy pins %s", sum, spec.SHA256)
 	}
-	module, err := e.host.Foreign(binary, 0)
-	if err == nil {
-		err = module.Load()
-	}
-	if err != nil {
+	module := e.host.Foreign("user-"+spec.SHA256[:8], spec.SHA256, granted(spec.Capabilities), func() ([]byte, error) { return binary, nil })
+	if err := module.Check(); err != nil {
 		return fmt.Errorf("it is not a usable WASI preview 1 module: %w", err)
 	}
 	return programs.addOwn(&gate.Program{Name: spec.Name, Kind: gate.Module, Can: module.Can, Description: spec.Description, Run: module.Run})
+}
+
+func granted(asked policies.Capabilities) (can capability.Set) {
+	for some, wanted := range map[capability.Set]bool{
+		capability.Files: asked.Files, capability.Commands: asked.Commands, capability.ExactPaths: asked.ExactPaths, capability.Linux: asked.POSIX,
+	} {
+		if wanted {
+			can |= some
+		}
+	}
+	return can
 }
 
 // addServers connects to all servers at once. One that fails costs only its own commands.
@@ -174,5 +185,5 @@ func (e *Engine) unavailable(name string) string {
 			return reason
 		}
 	}
-	return ""
+	return whyNoAddOn(name)
 }

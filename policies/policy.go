@@ -84,10 +84,19 @@ const (
 
 // Module is a WASI preview 1 command of the user's.
 type Module struct {
-	Name        string `yaml:"name" required:"true" doc:"The command's name."`
-	Path        string `yaml:"path" required:"true" doc:"The .wasm file, relative to the policy file."`
-	SHA256      string `yaml:"sha256" required:"true" doc:"The file's SHA-256, in hexadecimal."`
-	Description string `yaml:"description,omitempty" doc:"One line for the agent."`
+	Name         string       `yaml:"name" required:"true" doc:"The command's name."`
+	Path         string       `yaml:"path" required:"true" doc:"The .wasm file, relative to the policy file."`
+	SHA256       string       `yaml:"sha256" required:"true" doc:"The file's SHA-256, in hexadecimal."`
+	Capabilities Capabilities `yaml:"capabilities,omitempty" doc:"What it may do besides WASI preview 1."`
+	Description  string       `yaml:"description,omitempty" doc:"One line for the agent."`
+}
+
+// Capabilities are the host calls that a module gets besides WASI's. None reaches outside the sandbox.
+type Capabilities struct {
+	Files      bool `yaml:"files,omitempty" doc:"Modes, named pipes, the directory and the limits."`
+	Commands   bool `yaml:"commands,omitempty" doc:"Starting commands, which pass the gate as a script's do."`
+	ExactPaths bool `yaml:"exact_paths,omitempty" doc:"The module knows its directory, so leash does not guess which paths are absolute."`
+	POSIX      bool `yaml:"posix,omitempty" doc:"All of the above, with the process's own descriptors, locks and signals."`
 }
 
 // Transport is how an MCP server is reached.

@@ -90,7 +90,7 @@ func (o *options) withSandbox(u usage, run func(*engine.Engine, *engine.Sandbox)
 		return err
 	}
 	defer closeAfter(&err, closeLog)
-	e, err := engine.New(engine.Config{Policy: policy, AuditLog: log, OnCompile: announceCompiling})
+	e, err := engine.New(engine.Config{Policy: policy, AuditLog: log, OnCompile: announceCompiling, AddOns: engine.InstalledAddOns()})
 	if err != nil {
 		return err
 	}

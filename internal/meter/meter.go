@@ -13,6 +13,9 @@ import (
 	"github.com/leash/leash/internal/wasm"
 )
 
+// Version changes with what [Rewrite] produces, since its results are cached.
+const Version = 1
+
 // What a metered module imports and exports.
 const (
 	// HostModule is the module of the two imports.

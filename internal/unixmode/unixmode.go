@@ -46,6 +46,8 @@ func Of(mode fs.FileMode) uint32 {
 		return bits | 0o120000
 	case mode&fs.ModeDevice != 0:
 		return bits | 0o020000
+	case mode&fs.ModeSocket != 0:
+		return bits | 0o140000
 	}
 	return bits | 0o010000
 }

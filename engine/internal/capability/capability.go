@@ -2,7 +2,11 @@
 // the sandbox's files. For a module, that decides which host calls it may import.
 package capability
 
-import "strings"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // Set is any number of capabilities. With none, a module gets WASI preview 1 alone.
 type Set uint
@@ -18,10 +22,13 @@ const (
 	Delegate
 	// Network marks a program that reaches the network.
 	Network
+	// POSIX adds what a C library for Linux needs besides Files and Commands: the process's own descriptors,
+	// a directory that can change, locks and signals.
+	POSIX
 )
 
 // names is in the order of the constants.
-var names = []string{"files", "commands", "exact_paths", "delegate", "network"}
+var names = []string{"files", "commands", "exact_paths", "delegate", "network", "posix"}
 
 // Has reports whether s includes all of wanted.
 func (s Set) Has(wanted Set) bool { return s&wanted == wanted }
@@ -34,4 +41,23 @@ func (s Set) String() string {
 		}
 	}
 	return strings.Join(held, ", ")
+}
+
+// Linux is POSIX with all that it builds on. That is also the most that an add-on or a policy's module may ask for.
+const Linux = Files | Commands | ExactPaths | POSIX
+
+// Parse reads the capabilities that an add-on asks for.
+func Parse(asked []string) (Set, error) {
+	var set Set
+	for _, name := range asked {
+		bit := slices.Index(names, name)
+		if bit < 0 || !Linux.Has(1<<bit) {
+			return 0, fmt.Errorf("there is no capability %q: choose from %v", name, Linux)
+		}
+		set |= 1 << bit
+	}
+	if set.Has(POSIX) {
+		set = Linux
+	}
+	return set, nil
 }

@@ -38,10 +38,11 @@ func (g *Gate) Exec(p *proc.Process, cmd proc.Command) int {
 	if status := g.admitProgram(p, program, args); status != 0 {
 		return status
 	}
-	// A built-in module picks the command by its first argument, so only a shell may be given another.
-	if program.Kind == Shell && len(args) == len(words) {
+	// A built-in module picks the command by its first argument, so only a shell or an add-on may be given another.
+	// Python finds its virtual environment by the name that it was started under.
+	if (program.Kind == Shell || program.Kind == AddOn) && len(args) == len(words) {
 		args = cmd.Args
-	} else if path.Base(args[0]) != program.Name {
+	} else if program.Kind != AddOn && path.Base(args[0]) != program.Name {
 		args = append([]string{program.Name}, args[1:]...)
 	}
 	if p.Err() != nil {

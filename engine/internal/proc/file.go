@@ -95,7 +95,7 @@ func (f *File) Seek(offset int64, whence int) (int64, error) {
 	if disk := f.Disk(); disk != nil {
 		return disk.Seek(offset, whence)
 	}
-	if f.kind == fs.ModeNamedPipe {
+	if f.kind == fs.ModeNamedPipe || f.kind == fs.ModeSocket {
 		return 0, errno.ESPIPE
 	}
 	return 0, nil

@@ -47,6 +47,8 @@ type System struct {
 	lastPID   int
 	stderr    *File // the caller's
 
+	locks lockTable
+
 	// namedMu is taken before a pipe's own lock.
 	namedMu    sync.Mutex
 	namedPipes map[uint64]*namedPipe // those that are open, by inode

@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"context"
 	"errors"
 	"io"
 	"unsafe"
@@ -55,7 +56,10 @@ func (p *Process) Read(f *File, buf []byte) (int, error) {
 }
 
 // Write writes all of data to a file, which may be nil for EBADF. A broken pipe raises SIGPIPE.
-func (p *Process) Write(f *File, data []byte) (int, error) {
+func (p *Process) Write(f *File, data []byte) (int, error) { return p.WriteUntil(p.ctx, f, data) }
+
+// WriteUntil is Write that waits for room only until ctx ends, and then returns its cause.
+func (p *Process) WriteUntil(ctx context.Context, f *File, data []byte) (int, error) {
 	if err := p.Err(); err != nil {
 		return 0, err
 	}
@@ -65,7 +69,7 @@ func (p *Process) Write(f *File, data []byte) (int, error) {
 	if p.Limits.FileSize.Soft != Unlimited && f.Disk() != nil {
 		return p.writeLimited(f, data)
 	}
-	n, err := f.stream.write(p.ctx, data)
+	n, err := f.stream.write(ctx, data)
 	if errors.Is(err, errno.EPIPE) {
 		_ = p.Signal(SIGPIPE) // a valid signal cannot fail
 	}

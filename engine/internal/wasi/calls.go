@@ -3,6 +3,7 @@ package wasi
 import (
 	"context"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/leash/leash/engine/internal/capability"
@@ -17,6 +18,7 @@ import (
 const (
 	wasiModule      = "wasi_snapshot_preview1"
 	extensionModule = "leash"
+	exitCall        = "proc_exit"
 	// ticksPerCheck is a fraction of a millisecond of work.
 	ticksPerCheck = 100_000
 )
@@ -68,7 +70,7 @@ func wasiCalls() []call {
 		constant("sock_accept", "iii", errno.ENOTSUP),
 		constant("sock_recv", "iiiiii", errno.ENOTSUP),
 		constant("sock_send", "iiiii", errno.ENOTSUP),
-		constant("sock_shutdown", "ii", errno.ENOTSUP),
+		call2("sock_shutdown", (*guest).sockShutdown),
 	}
 }
 
@@ -94,6 +96,7 @@ func extension() map[capability.Set][]call {
 			call2("kill", (*guest).kill),
 			call1("ignore_signal", (*guest).ignoreSignal),
 		},
+		capability.POSIX: posixCalls(),
 		capability.Delegate: {
 			call3("delegate", (*guest).delegate),
 		},
@@ -144,6 +147,7 @@ func (c *call) invoke(g *guest, stack []uint64) (number uint32) {
 	g.stopIfKilled()
 	err := c.run(g, stack)
 	g.stopIfKilled()
+	g.deliverSignals()
 	return errno.WASI(err)
 }
 
@@ -169,9 +173,10 @@ func hostModule(r wazero.Runtime, name string, calls []call) wazero.HostModuleBu
 
 func exportCalls(ctx context.Context, r wazero.Runtime, can capability.Set) error {
 	standard, metering := hostModule(r, wasiModule, wasiCalls()), r.NewHostModuleBuilder(meter.HostModule)
-	export(standard, "proc_exit", "i", "", func(_ *guest, stack []uint64) { panic(sys.NewExitError(uint32(stack[0]) & 0xff)) })
+	export(standard, exitCall, "i", "", func(_ *guest, stack []uint64) { panic(sys.NewExitError(uint32(stack[0]) & 0xff)) })
 	export(metering, meter.Refuel, "", "i", func(g *guest, stack []uint64) {
 		g.stopIfKilled()
+		g.deliverSignals()
 		stack[0] = ticksPerCheck
 	})
 	export(metering, meter.GrowStack, "i", "i", (*guest).growStack)
@@ -187,13 +192,18 @@ func exportCalls(ctx context.Context, r wazero.Runtime, can capability.Set) erro
 	return nil
 }
 
-// growStack charges for a user's module's native stack, which wazero doubles as it fills.
+// growStack charges for a foreign module's native stack, which wazero doubles as it fills. The meter's estimate is
+// several times too high for an interpreter, so it only sets the charge, and wazero's own ceiling ends a recursion.
 func (g *guest) growStack(stack []uint64) {
-	const least, most = 256 << 10, 32 << 20
-	used := uint64(uint32(stack[0]))
-	if used > most {
-		g.stop(errStack)
+	const least, ceiling = 256 << 10, 100 << 20
+	used := int64(uint32(stack[0]))
+	allowed := min(max(least, 2*used), ceiling)
+	if allowed > g.stackCharged {
+		g.charge(allowed - g.stackCharged)
+		g.stackCharged = allowed
 	}
-	stack[0] = max(least, 2*used)
-	g.charge(int64(stack[0]))
+	stack[0] = uint64(allowed)
+	if allowed == ceiling {
+		stack[0] = math.MaxUint32
+	}
 }

@@ -1,6 +1,7 @@
 package wasi
 
 import (
+	"cmp"
 	"io/fs"
 
 	"github.com/leash/leash/internal/errno"
@@ -8,7 +9,7 @@ import (
 )
 
 const (
-	appendFlag = 1
+	appendFlag, nonblockFlag, allFlags = 1, 4, 1<<5 - 1
 
 	rightRead, rightSeek, rightTell, rightWrite = 1 << 1, 1 << 2, 1 << 5, 1 << 6
 	allRights                                   = 1<<28 - 1
@@ -23,23 +24,36 @@ func (g *guest) fdCheck(fd word) error {
 func (g *guest) fdAdvise(fd word, _, _ int64, _ word) error { return g.fdCheck(fd) }
 
 func (g *guest) fdClose(fd word) error {
-	d, err := g.descriptor(fd)
+	err := g.fdCheck(fd)
 	if err == nil {
-		d.file.Release()
-		g.files[fd] = nil
+		g.put(fd, nil)
 	}
 	return err
 }
 
 func (g *guest) fdRenumber(from, to word) error {
-	d, err := g.descriptor(from)
-	if err != nil || from == to {
-		return err
-	}
-	if err = g.fdClose(to); err == nil {
-		g.files[from], g.files[to] = nil, d
+	err := cmp.Or(g.fdCheck(from), g.fdCheck(to))
+	if err == nil && from != to {
+		g.file(from).Retain()
+		g.put(to, g.files[from])
+		g.put(from, nil)
 	}
 	return err
+}
+
+// sockShutdown can end only writing, since a pair's reader closes with its descriptor.
+func (g *guest) sockShutdown(fd, directions word) error {
+	const writing = 2
+	info, err := g.describe(fd)
+	switch {
+	case err != nil:
+		return err
+	case info.Mode&fs.ModeSocket == 0:
+		return errno.ENOTSOCK
+	case directions&writing == 0:
+		return errno.ENOTSUP
+	}
+	return g.file(fd).EndWriting()
 }
 
 func (g *guest) describe(fd uint64) (vfs.Info, error) {
@@ -75,8 +89,9 @@ func (g *guest) fdFdstatGet(fd, statAt word) error {
 	}
 	d, out, rights := g.files[fd], g.bytes(statAt, 24), uint64(allRights)
 	clear(out)
-	if out[0] = fileType(info.Mode); d.appends {
-		out[2] = appendFlag
+	out[0], out[2] = fileType(info.Mode), byte(d.flags)
+	if d.file != nil && d.file.Appends() {
+		out[2] |= appendFlag
 	}
 	if d.file != nil && !d.file.Readable() {
 		rights &^= rightRead
@@ -84,7 +99,7 @@ func (g *guest) fdFdstatGet(fd, statAt word) error {
 	if d.file != nil && !d.file.Writable() {
 		rights &^= rightWrite
 	}
-	if info.Mode&fs.ModeNamedPipe != 0 {
+	if info.Mode&(fs.ModeNamedPipe|fs.ModeDir) != 0 {
 		rights &^= rightSeek | rightTell
 	}
 	le.PutUint64(out[8:], rights)
@@ -92,13 +107,33 @@ func (g *guest) fdFdstatGet(fd, statAt word) error {
 	return nil
 }
 
-// fdFdstatSetFlags accepts only the flags that already hold. Every descriptor blocks.
+// fdFdstatSetFlags only keeps the flags for syncing, since every write is complete when it returns.
 func (g *guest) fdFdstatSetFlags(fd, flags word) error {
 	d, err := g.descriptor(fd)
-	if err == nil && (flags&^appendFlag != 0 || d.appends != (flags == appendFlag)) {
-		return errno.ENOTSUP
+	switch {
+	case err != nil:
+		return err
+	case flags&^allFlags != 0:
+		return errno.EINVAL
+	case flags&nonblockFlag != 0 && g.module.Pooled:
+		return errno.ENOTSUP // leash's own commands are written to block
 	}
-	return err
+	d.flags = flags &^ appendFlag
+	appends := flags&appendFlag != 0
+	if d.file == nil || d.file.Disk() == nil || d.file.Appends() == appends {
+		return nil
+	}
+	reopened, err := d.file.WithAppend(appends)
+	if err != nil {
+		return err
+	}
+	defer reopened.Release()
+	for number, other := range g.files {
+		if other == d {
+			g.put(word(number), &descriptor{file: reopened.Retain(), path: d.path, flags: d.flags})
+		}
+	}
+	return nil
 }
 
 func (g *guest) fdFilestatGet(fd, statAt word) error {
@@ -121,13 +156,16 @@ func (g *guest) putWords(address uint64, words ...uint64) {
 }
 
 func (g *guest) fdFilestatSetTimes(fd word, accessed, modified int64, which word) error {
-	opened, err := g.describe(fd)
+	d, err := g.descriptor(fd)
 	if err != nil {
 		return err
 	}
-	name := g.files[fd].path
-	if named, err := g.process.Stat(name); err != nil || named.Inode != opened.Inode {
-		return errno.ENOTSUP // times are set by name, and the file no longer has that one
+	name := d.path
+	if d.file != nil && d.file.Disk() != nil {
+		name, err = g.currentName(fd) // times are set by name
+	}
+	if name == "" {
+		return cmp.Or(err, error(errno.ENOTSUP))
 	}
 	return g.setTimes(name, true, accessed, modified, which)
 }
@@ -170,10 +208,7 @@ func (g *guest) fdReaddir(fd, bufferAt, bufferLen word, start int64, usedAt word
 		entry := d.listing[cookie]
 		var header [headerSize]byte
 		le.PutUint64(header[:], cookie+1)
-		// The inode is left 0, for unknown: wasi-libc then looks it up, which a listing would have to as well.
-		if !g.module.UsesLibc {
-			le.PutUint64(header[8:], cookie+1) // Go skips entries whose inode is 0, and never shows it
-		}
+		le.PutUint64(header[8:], g.listedInode(fd, entry.Name, cookie))
 		le.PutUint32(header[16:], uint32(len(entry.Name)))
 		header[20] = fileType(entry.Type)
 		used += copy(out[used:], header[:])
@@ -181,6 +216,18 @@ func (g *guest) fdReaddir(fd, bufferAt, bufferLen word, start int64, usedAt word
 	}
 	g.put32(usedAt, uint32(used))
 	return nil
+}
+
+// listedInode looks an entry up, which is dear. Modules that never show the number get its place instead, since they skip a 0.
+func (g *guest) listedInode(fd word, name string, place uint64) uint64 {
+	if g.module.Pooled || g.isPOSIX() {
+		return place + 1
+	}
+	info, err := g.process.Lstat(g.files[fd].path + "/" + name)
+	if err != nil {
+		return 0
+	}
+	return info.Inode
 }
 
 func (g *guest) list(d *descriptor) ([]vfs.Entry, error) {

@@ -26,7 +26,7 @@ func (g *guest) environSizesGet(countAt, sizeAt word) error {
 
 // environment makes sure of PWD for a plain WASI command, since Go's port takes its directory from that.
 func (g *guest) environment() []string {
-	if g.module.Pooled {
+	if g.module.Pooled || g.isPOSIX() {
 		return g.command.Env
 	}
 	env := slices.DeleteFunc(slices.Clone(g.command.Env), func(pair string) bool { return len(pair) >= 4 && pair[:4] == "PWD=" })

@@ -1,8 +1,10 @@
 package wasi
 
 import (
+	"context"
 	"io"
 
+	"github.com/leash/leash/engine/internal/proc"
 	"github.com/leash/leash/internal/errno"
 	"github.com/leash/leash/vfs"
 )
@@ -41,7 +43,7 @@ func (g *guest) fdRead(fd, vectorAt, count, totalAt word) error {
 		return errno.EBADF
 	}
 	return g.transfer(vectorAt, count, totalAt, func(buf []byte) (int, bool, error) {
-		n, err := g.process.Read(f, buf)
+		n, err := g.read(g.files[fd], buf)
 		return n, f.Disk() != nil, err
 	})
 }
@@ -52,9 +54,43 @@ func (g *guest) fdWrite(fd, vectorAt, count, totalAt word) error {
 		return errno.EBADF
 	}
 	return g.transfer(vectorAt, count, totalAt, func(buf []byte) (int, bool, error) {
-		n, err := g.process.Write(f, buf)
+		n, err := g.write(g.files[fd], buf)
 		return n, true, err
 	})
+}
+
+func (g *guest) read(d *descriptor, buf []byte) (n int, err error) {
+	switch {
+	case !d.file.Readable() || d.file.Ready():
+		return g.process.Read(d.file, buf)
+	case d.flags&nonblockFlag != 0:
+		return 0, errno.EAGAIN
+	}
+	err = g.interruptible(func(ctx context.Context) error {
+		n, err = d.file.ReadUntil(ctx, buf, proc.NoDelimiter)
+		return err
+	})
+	return n, err
+}
+
+// impatient is a context that has ended, so that a write does what it can without waiting.
+var impatient = func() context.Context {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	cancel(errno.EAGAIN)
+	return ctx
+}()
+
+func (g *guest) write(d *descriptor, data []byte) (int, error) {
+	n, err := g.process.WriteUntil(impatient, d.file, data)
+	if err != errno.EAGAIN || d.flags&nonblockFlag != 0 {
+		return n, err
+	}
+	err = g.interruptible(func(ctx context.Context) error {
+		more, err := g.process.WriteUntil(ctx, d.file, data[n:])
+		n += more
+		return err
+	})
+	return n, err
 }
 
 // disk returns the filesystem's file at a descriptor, or otherwise for a pipe or a device.
@@ -98,6 +134,9 @@ func (g *guest) fdSeek(fd word, distance int64, whence, offsetAt word) error {
 	f := g.file(fd)
 	if f == nil {
 		return errno.EBADF
+	}
+	if f.Disk() != nil && f.Disk().FolderPath() != "" {
+		return errno.EISDIR
 	}
 	offset, err := f.Seek(distance, int(whence))
 	g.put64(offsetAt, uint64(offset))

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/leash/leash/engine/internal/capability"
 	"github.com/leash/leash/engine/internal/proc"
 	"github.com/leash/leash/internal/errno"
 )
@@ -17,13 +16,15 @@ func (g *guest) path(fd, address, length uint64) (string, error) {
 	name := g.name(address, length)
 	d, err := g.descriptor(fd)
 	switch {
+	case g.isPOSIX() && strings.HasPrefix(name, "/"):
+		return name, nil
 	case err != nil:
 		return "", err
 	case d.path == "":
 		return "", errno.ENOTDIR
 	case name == "" || name[0] == '/':
 		return name, nil
-	case d.file == nil && g.module.UsesLibc && !g.module.Can.Has(capability.ExactPaths):
+	case d.file == nil && g.module.guessesPaths:
 		return g.libcPath(name), nil
 	}
 	return strings.TrimSuffix(d.path, "/") + "/" + name, nil
@@ -120,6 +121,9 @@ func (g *guest) setTimes(name string, follow bool, accessed, modified int64, whi
 		}
 		return t
 	}
+	if both := word(given | current); which&both == both || which>>2&both == both {
+		return errno.EINVAL
+	}
 	if proc.IsDevice(name) {
 		return nil // a device's times are always the present
 	}
@@ -152,7 +156,7 @@ func (g *guest) pathOpen(dir, lookup, nameAt, nameLen, how word, rights, _ int64
 	}
 	flag |= flagIf(how&create, proc.Create) | flagIf(how&exclusive, proc.Exclusive) |
 		flagIf(how&truncate, proc.Truncate) | flagIf(flags&appendFlag, proc.Append)
-	return g.openAs(name, flag, 0o666, fdAt)
+	return g.openAs(&descriptor{path: name, flags: flags & allFlags &^ appendFlag}, flag, 0o666, fdAt)
 }
 
 func flagIf(bit uint64, flag int) int {
@@ -162,10 +166,10 @@ func flagIf(bit uint64, flag int) int {
 	return flag
 }
 
-func (g *guest) openAs(name string, flag int, perm, resultAt uint64) error {
-	f, err := g.process.Open(name, flag, fromUnixMode(perm))
+func (g *guest) openAs(d *descriptor, flag int, perm, resultAt word) (err error) {
+	d.file, err = g.process.Open(d.path, flag, fromUnixMode(perm))
 	if err != nil {
 		return err
 	}
-	return g.install(&descriptor{file: f, path: name, appends: flag&proc.Append != 0}, resultAt)
+	return g.install(d, resultAt)
 }

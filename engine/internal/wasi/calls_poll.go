@@ -1,6 +1,7 @@
 package wasi
 
 import (
+	"context"
 	"math"
 	"time"
 
@@ -12,8 +13,9 @@ const (
 	maxSubscriptions            = 4096
 	clockEvent, readEvent       = 0, 1
 	absoluteTime                = 1
-	// pollInterval is how often a descriptor is looked at while others are waited for too.
-	pollInterval = time.Millisecond
+	hungUpFlag                  = 1
+	// A descriptor is looked at again after a tenth of the time waited so far, within these bounds.
+	shortestPoll, longestPoll = 20 * time.Microsecond, 2 * time.Millisecond
 )
 
 func (g *guest) pollOneoff(subscriptionsAt, eventsAt, count, readyAt word) error {
@@ -21,49 +23,71 @@ func (g *guest) pollOneoff(subscriptionsAt, eventsAt, count, readyAt word) error
 		return errno.EINVAL
 	}
 	subscriptions, events := g.bytes(subscriptionsAt, count*subscriptionSize), g.bytes(eventsAt, count*eventSize)
-	started := time.Now()
-	for {
-		ready, pause := 0, time.Duration(math.MaxInt64)
-		for s := subscriptions; len(s) > 0; s = s[subscriptionSize:] {
-			remaining, err := g.untilReady(s, started)
-			if pause = min(pause, remaining); remaining > 0 {
-				continue
+	result, started := g.bytes(readyAt, wordSize), time.Now()
+	ready, pause := g.collectEvents(subscriptions, events, started)
+	wait := func(ctx context.Context) error {
+		for ready == 0 {
+			if err := sleep(ctx, pause); err != nil {
+				return err
 			}
-			userData, kind, event := le.Uint64(s), s[8], events[ready*eventSize:][:eventSize]
-			clear(event)
-			le.PutUint64(event, userData)
-			le.PutUint16(event[8:], uint16(errno.WASI(err)))
+			ready, pause = g.collectEvents(subscriptions, events, started)
+		}
+		return nil
+	}
+	var err error
+	if g.process == nil {
+		err = wait(context.Background())
+	} else if ready == 0 {
+		err = g.interruptible(wait)
+	}
+	le.PutUint32(result, uint32(ready))
+	return err
+}
+
+// collectEvents writes an event for each subscription that has fired, and returns how long to wait before looking again.
+func (g *guest) collectEvents(subscriptions, events []byte, started time.Time) (ready int, pause time.Duration) {
+	pause = math.MaxInt64
+	for s := subscriptions; len(s) > 0; s = s[subscriptionSize:] {
+		var event [eventSize]byte
+		remaining := g.untilReady(s, event[:], started)
+		pause = min(pause, remaining)
+		if remaining == 0 {
+			userData, kind := le.Uint64(s), s[8]
+			le.PutUint64(event[:], userData)
 			event[10] = kind
+			copy(events[ready*eventSize:], event[:])
 			ready++
 		}
-		if ready > 0 {
-			g.put32(readyAt, uint32(ready))
-			return nil
-		}
-		if g.process == nil {
-			time.Sleep(pause)
-		} else if err := g.process.Sleep(pause); err != nil {
-			return err
-		}
 	}
+	return ready, pause
 }
 
 // untilReady returns how long to wait before looking at a subscription again, or 0 if it has fired.
-func (g *guest) untilReady(s []byte, started time.Time) (time.Duration, error) {
-	subject := uint64(le.Uint32(s[16:]))
-	if s[8] == clockEvent {
+func (g *guest) untilReady(s, event []byte, started time.Time) time.Duration {
+	kind, subject := s[8], word(le.Uint32(s[16:]))
+	if kind == clockEvent {
 		timeout := time.Duration(min(le.Uint64(s[24:]), math.MaxInt64))
 		if s[40]&absoluteTime != 0 {
-			return max(0, timeout-time.Duration(now(subject))), nil
+			return max(0, timeout-time.Duration(now(subject)))
 		}
-		return max(0, timeout-time.Since(started)), nil
+		return max(0, timeout-time.Since(started))
 	}
 	f := g.file(subject)
 	if f == nil {
-		return 0, errno.EBADF
+		le.PutUint16(event[8:], uint16(errno.WASI(errno.EBADF)))
+		return 0
 	}
-	if s[8] == readEvent && !f.Ready() {
-		return pollInterval, nil
+	poll := f.PollWrite
+	if kind == readEvent {
+		poll = f.PollRead
 	}
-	return 0, nil
+	state := poll()
+	if !state.Ready {
+		return min(max(time.Since(started)/10, shortestPoll), longestPoll)
+	}
+	le.PutUint64(event[16:], uint64(state.Unread))
+	if state.HungUp {
+		event[24] = hungUpFlag
+	}
+	return 0
 }

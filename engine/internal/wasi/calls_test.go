@@ -178,11 +178,7 @@ func importing(name string) []byte {
 func TestCapabilitiesDecideTheImports(t *testing.T) {
 	host := &Host{MaxMemory: 64 << 20}
 	load := func(name string, can capability.Set) error {
-		m, err := host.Foreign(importing(name), can)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return m.Load()
+		return host.Foreign(name, name, can, func() ([]byte, error) { return importing(name), nil }).Load()
 	}
 	for name, needed := range map[string]capability.Set{"fstat": capability.Files, "kill": capability.Commands} {
 		if err := load(name, needed); err != nil {

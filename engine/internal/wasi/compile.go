@@ -6,24 +6,22 @@ import (
 	"fmt"
 	"runtime"
 
+	"github.com/leash/leash/engine/internal/capability"
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/experimental"
 )
 
-func (m *Module) load() (err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			err = fmt.Errorf("compiling module %s: %v", m.Name, r)
-		}
-	}()
-	binary, err := m.Binary()
-	if err != nil {
-		return err
-	}
+// load makes the module ready. What the cache holds may be damaged, and the cache may not be writable, so it tries up to three times.
+func (m *Module) load() error {
 	entry := m.entry
 	if !entry.filled && m.host.Compiling != nil {
 		m.host.Compiling(m.Name)
 	}
+	binary, err := m.Binary()
+	if err != nil {
+		return err
+	}
+	m.guessesPaths = !m.Can.Has(capability.ExactPaths) && isBuiltOnLibc(binary)
 	err = m.compile(binary, entry.dir)
 	if err != nil && entry.filled {
 		entry.discard()
@@ -32,16 +30,7 @@ func (m *Module) load() (err error) {
 	if err != nil && entry.dir != "" {
 		err = m.compile(binary, "")
 	}
-	if err == nil {
-		err = m.checkImports()
-	}
-	switch {
-	case err != nil:
-		return err
-	case m.Pooled:
-		return m.initialise()
-	}
-	return m.checkCommand()
+	return err
 }
 
 func (m *Module) compile(binary []byte, cacheDir string) (err error) {
@@ -66,5 +55,8 @@ func (m *Module) compile(binary []byte, cacheDir string) (err error) {
 		return err
 	}
 	m.compiled, err = m.runtime.CompileModule(experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0)), binary)
+	if err == nil && m.Pooled {
+		err = m.initialise()
+	}
 	return err
 }

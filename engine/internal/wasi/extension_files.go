@@ -1,6 +1,7 @@
 package wasi
 
 import (
+	"context"
 	"io/fs"
 	"time"
 
@@ -15,7 +16,7 @@ func fromUnixMode(bits uint64) fs.FileMode { return unixmode.Perm(uint32(bits)) 
 func (g *guest) open(nameAt, nameLen, flags, perm, fdAt word) error {
 	flag := flagIf(flags&1, proc.WriteOnly) | flagIf(flags&2, proc.ReadWrite) | flagIf(flags&0o100, proc.Create) |
 		flagIf(flags&0o200, proc.Exclusive) | flagIf(flags&0o1000, proc.Truncate) | flagIf(flags&0o2000, proc.Append)
-	return g.openAs(g.name(nameAt, nameLen), flag, perm, fdAt)
+	return g.openAs(&descriptor{path: g.name(nameAt, nameLen)}, flag, perm, fdAt)
 }
 
 func (g *guest) mkdir(nameAt, nameLen, perm word) error {
@@ -66,4 +67,6 @@ func (g *guest) limits(limitsAt word) error {
 	return nil
 }
 
-func (g *guest) sleep(nanoseconds int64) error { return g.process.Sleep(time.Duration(nanoseconds)) }
+func (g *guest) sleep(nanoseconds int64) error {
+	return g.interruptible(func(ctx context.Context) error { return sleep(ctx, time.Duration(nanoseconds)) })
+}

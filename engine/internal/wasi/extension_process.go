@@ -1,6 +1,7 @@
 package wasi
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"time"
@@ -18,18 +19,7 @@ const (
 	anyChild        = 1<<32 - 1
 )
 
-func (g *guest) pipe(endsAt word) error {
-	g.put64(endsAt, 0) // a bad address must fail before there is anything to clean up
-	r, w, err := g.process.Pipe()
-	if err != nil {
-		return err
-	}
-	if err := g.install(&descriptor{file: r}, endsAt); err != nil {
-		w.Release()
-		return err
-	}
-	return g.install(&descriptor{file: w}, endsAt+wordSize)
-}
+func (g *guest) pipe(endsAt word) error { return g.installPair(g.process.Pipe, endsAt) }
 
 // strings reads a list in which each string ends with NUL.
 func (g *guest) strings(address, length uint64) []string {
@@ -44,7 +34,18 @@ func (g *guest) spawn(argsAt, argsLen, envAt, envLen, dirAt, dirLen, streamsAt, 
 	}
 	cmd := proc.Command{Args: g.strings(argsAt, argsLen), Env: g.strings(envAt, envLen)}
 	streams, result := g.bytes(streamsAt, standardStreams*wordSize), g.bytes(pidAt, wordSize)
-	dir := g.name(dirAt, dirLen)
+	return g.launch(cmd, g.name(dirAt, dirLen), result, func(child *proc.Process) { g.handOver(child, streams) })
+}
+
+// handOver gives a child the guest's files that a list of numbers names, as its descriptors from 0 on.
+func (g *guest) handOver(child *proc.Process, numbers []byte) {
+	for fd := range len(numbers) / wordSize {
+		child.SetFile(fd, g.file(word(le.Uint32(numbers[wordSize*fd:]))).Retain())
+	}
+}
+
+// launch starts a child once it has been prepared, and stores its id in result.
+func (g *guest) launch(cmd proc.Command, dir string, result []byte, prepare func(child *proc.Process)) error {
 	switch {
 	case len(cmd.Args) == 0:
 		return errno.EINVAL
@@ -56,21 +57,22 @@ func (g *guest) spawn(argsAt, argsLen, envAt, envLen, dirAt, dirLen, streamsAt, 
 		return err
 	}
 	child.StartIn(dir)
-	for fd := range standardStreams {
-		child.SetFile(fd, g.file(uint64(le.Uint32(streams[wordSize*fd:]))).Retain())
-	}
+	prepare(child)
 	if g.childEnded == nil {
 		g.childEnded = make(chan struct{}, 1)
 	}
 	g.children = append(g.children, child)
 	le.PutUint32(result, uint32(child.PID))
-	go func(ended chan<- struct{}) {
+	go func(parent *proc.Process, ended chan<- struct{}) {
 		child.Run(func(p *proc.Process) int { return p.Gate().Exec(p, cmd) })
 		select {
 		case ended <- struct{}{}:
 		default:
 		}
-	}(g.childEnded)
+		if g.isPOSIX() {
+			_ = parent.Signal(proc.SIGCHLD) // a valid signal cannot fail
+		}
+	}(g.process, g.childEnded)
 	return nil
 }
 
@@ -88,30 +90,36 @@ func (g *guest) wait(pid word, timeout int64, resultAt word) error {
 	if !slices.ContainsFunc(g.children, wanted) {
 		return errno.ECHILD
 	}
+	isOver := func(p *proc.Process) bool { return wanted(p) && hasEnded(p) }
 	var expired <-chan time.Time
 	if limit := time.Duration(timeout); limit >= 0 {
 		expired = time.After(limit)
 	}
-	for {
-		if i := slices.IndexFunc(g.children, func(p *proc.Process) bool { return wanted(p) && hasEnded(p) }); i >= 0 {
-			child := g.children[i]
-			g.children = slices.Delete(g.children, i, i+1)
-			status, killer := child.Status()
-			var notStarted uint64
-			if child.NotStarted {
-				notStarted = 1
+	err := g.interruptible(func(ctx context.Context) error {
+		for !slices.ContainsFunc(g.children, isOver) {
+			select {
+			case <-g.childEnded:
+			case <-expired:
+				return errno.ETIMEDOUT
+			case <-ctx.Done():
+				return context.Cause(ctx)
 			}
-			g.putWords(resultAt, uint64(child.PID)|uint64(status)<<32, uint64(killer)|notStarted<<32)
-			return nil
 		}
-		select {
-		case <-g.childEnded:
-		case <-expired:
-			return errno.ETIMEDOUT
-		case <-g.process.Context().Done():
-			return g.process.Err()
-		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
+	i := slices.IndexFunc(g.children, isOver)
+	child := g.children[i]
+	g.children = slices.Delete(g.children, i, i+1)
+	status, killer := child.Status()
+	var notStarted uint64
+	if child.NotStarted {
+		notStarted = 1
+	}
+	g.putWords(resultAt, uint64(child.PID)|uint64(status)<<32, uint64(killer)|notStarted<<32)
+	return nil
 }
 
 func (g *guest) kill(pid, signal word) error {

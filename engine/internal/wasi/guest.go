@@ -5,8 +5,7 @@ import (
 	"encoding/binary"
 
 	"github.com/leash/leash/engine/internal/proc"
-	"github.com/leash/leash/internal/errno"
-	"github.com/leash/leash/vfs"
+	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/sys"
 )
 
@@ -17,31 +16,24 @@ type guest struct {
 	command proc.Command
 	memory  *linearMemory
 
-	files      []*descriptor
-	children   []*proc.Process
-	childEnded chan struct{}
-	charged    int64
-	stopped    error
-}
+	files        []*descriptor
+	children     []*proc.Process
+	childEnded   chan struct{}
+	charged      int64
+	stackCharged int64 // the part of that which is for the native stack
+	stopped      error
 
-// descriptor is an entry in the guest's own table, which is numbered apart from the shell's.
-type descriptor struct {
-	file    *proc.File // nil for the preopened root
-	path    string     // set if it was opened by name
-	appends bool
-	listing []vfs.Entry
+	// What only a module with the posix capability uses.
+	deliver     api.Function
+	delivering  bool
+	stopAlarm   func()
+	locksRanges bool
 }
-
-const rootFD = 3
 
 func newGuest(m *Module, p *proc.Process, cmd proc.Command) *guest {
-	g := &guest{module: m, process: p, command: cmd, files: make([]*descriptor, rootFD+1, 8)}
-	for fd := range rootFD {
-		if f := p.File(fd); f != nil {
-			g.files[fd] = &descriptor{file: f.Retain()}
-		}
-	}
-	g.files[rootFD] = &descriptor{path: "/"}
+	const usualFiles = 8
+	g := &guest{module: m, process: p, command: cmd, files: make([]*descriptor, 0, usualFiles)}
+	g.inheritFiles()
 	return g
 }
 
@@ -51,17 +43,14 @@ func (g *guest) context() context.Context {
 	return context.WithValue(context.Background(), guestKey{}, g)
 }
 
-func (g *guest) closeFiles() {
-	for _, d := range g.files {
-		if d != nil {
-			d.file.Release()
-		}
-	}
-	g.files = nil
-}
-
 func (g *guest) close() {
 	g.closeFiles()
+	if g.stopAlarm != nil {
+		g.stopAlarm()
+	}
+	if g.locksRanges {
+		g.process.ReleaseLocks()
+	}
 	g.process.Memory().Release(g.charged)
 }
 
@@ -114,37 +103,4 @@ func (g *guest) put64(address, v uint64)        { le.PutUint64(g.bytes(address, 
 func (g *guest) name(address, length uint64) string {
 	const pastLimit = 4097
 	return string(g.bytes(address, length)[:min(length, pastLimit)])
-}
-
-func (g *guest) descriptor(fd uint64) (*descriptor, error) {
-	if fd >= uint64(len(g.files)) || g.files[fd] == nil {
-		return nil, errno.EBADF
-	}
-	return g.files[fd], nil
-}
-
-// file returns the open file at a descriptor, or nil, which reading and writing answer with EBADF.
-func (g *guest) file(fd uint64) *proc.File {
-	if d, err := g.descriptor(fd); err == nil {
-		return d.file
-	}
-	return nil
-}
-
-// install gives d the lowest free number above the preopen, and stores that at an address.
-func (g *guest) install(d *descriptor, address uint64) error {
-	fd := rootFD + 1
-	for fd < len(g.files) && g.files[fd] != nil {
-		fd++
-	}
-	if fd >= proc.MaxFiles || fd > int(g.process.Limits.OpenFiles.Soft) { // the preopen does not count
-		d.file.Release()
-		return errno.EMFILE
-	}
-	if fd == len(g.files) {
-		g.files = append(g.files, nil)
-	}
-	g.files[fd] = d
-	g.put32(address, uint32(fd))
-	return nil
 }

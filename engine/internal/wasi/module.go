@@ -29,7 +29,7 @@ type Host struct {
 	MaxMemory int64
 	// Compiling, if set, is called before a module that is not in the cache is compiled.
 	Compiling func(module string)
-	// Waiting, if set, is called when a process has to wait for that, and its result afterwards.
+	// Waiting, if set, is called when a process has to wait for a module to load, and its result afterwards.
 	Waiting func(p *proc.Process) (done func())
 
 	modules []*Module
@@ -48,14 +48,16 @@ type Spec struct {
 	// Pooled marks a reactor of leash's own making, whose instances are reset and used again.
 	// Any other module is a plain WASI command, with a new instance for each run.
 	Pooled bool
-	// UsesLibc marks a module that is built on wasi-libc.
-	UsesLibc bool
 }
 
 // Module is a program that is compiled on first use.
 type Module struct {
 	Spec
 	host *Host
+	// source returns a foreign module as it was given.
+	source func() ([]byte, error)
+	// guessesPaths marks a module on wasi-libc, which does not say whether a name is absolute.
+	guessesPaths bool
 
 	start    sync.Once
 	entry    cacheEntry
@@ -109,7 +111,9 @@ func (m *Module) await(p *proc.Process) error {
 		return m.err
 	default:
 	}
-	if m.startLoading(); !m.entry.filled && m.host.Waiting != nil {
+	m.startLoading()
+	// Even an entry that looks filled may be damaged, and then the module is compiled.
+	if m.host.Waiting != nil {
 		defer m.host.Waiting(p)()
 	}
 	select {
@@ -124,6 +128,10 @@ func (m *Module) await(p *proc.Process) error {
 // module picks the command by the base name of Args[0].
 func (m *Module) Run(p *proc.Process, cmd proc.Command) int {
 	status, err := 0, m.await(p)
+	if err != nil && p.Err() == nil {
+		p.Warn(fmt.Sprintf("%s: its module cannot be loaded: %v", cmd.Args[0], err))
+		return proc.StatusRefused
+	}
 	if err == nil {
 		g := newGuest(m, p, cmd)
 		defer g.close()
