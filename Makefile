@@ -6,6 +6,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 FUZZTIME ?= 3m
 PACKAGES ?= ./...
 CASES ?= */*
+CASE_FILES = $(wildcard internal/dev/conformance/testdata/cases/$(CASES).txt)
 
 .PHONY: build test race lint cross wasm wasm-check addons compat replay native fuzz bench stress soak test-windows test-arm64 dist audit
 
@@ -48,11 +49,12 @@ compat:
 
 # Replays the recorded cases under real bash and the GNU tools.
 replay:
-	go run ./internal/dev/conformance/oracle internal/dev/conformance/testdata/cases/$(CASES).txt
+	go run ./internal/dev/conformance/oracle $(CASE_FILES)
 
-# Replays them with leash's commands as ordinary Go programs, and writes their coverage.
+# Replays them with leash's commands as ordinary Go programs, and writes their coverage. The shell is
+# real bash there, so its own cases are left out.
 native:
-	-go run ./internal/dev/conformance/oracle -native .cache/native internal/dev/conformance/testdata/cases/$(CASES).txt
+	go run ./internal/dev/conformance/oracle -native .cache/native $(filter-out internal/dev/conformance/testdata/cases/shell/%,$(CASE_FILES))
 	go tool covdata textfmt -i .cache/native/coverage -o .cache/native/cover.out
 	@go tool cover -func .cache/native/cover.out | tail -n 1
 

@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"os"
+	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
@@ -102,9 +103,17 @@ func hostMkdir(name string, perm Mode) Errno  { return errnoOf(unix.Mkdir(name, 
 func hostChmod(name string, perm Mode) Errno  { return errnoOf(unix.Chmod(name, uint32(perm))) }
 func hostRmdir(name string) Errno             { return errnoOf(unix.Rmdir(name)) }
 func hostUnlink(name string) Errno            { return errnoOf(unix.Unlink(name)) }
-func hostRename(from, to string) Errno        { return errnoOf(unix.Rename(from, to)) }
 func hostLink(from, to string) Errno          { return errnoOf(unix.Link(from, to)) }
 func hostSymlink(target, name string) Errno   { return errnoOf(unix.Symlink(target, name)) }
+
+// hostRename works across filesystems, as the overlay's does across mounts.
+func hostRename(from, to string) Errno {
+	err := unix.Rename(from, to)
+	if err == unix.EXDEV {
+		err = exec.Command("/usr/bin/mv", "-T", from, to).Run()
+	}
+	return errnoOf(err)
+}
 
 func hostReadlink(name string) (string, Errno) {
 	target, err := os.Readlink(name)

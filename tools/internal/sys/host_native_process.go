@@ -4,6 +4,7 @@ package sys
 
 import (
 	"os"
+	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"slices"
@@ -13,11 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const (
-	statusNotRunnable = 126
-	statusNotFound    = 127
-	statusSignaled    = 128
-)
+const statusSignaled = 128
 
 func hostIgnore(number int) { signal.Ignore(syscall.Signal(number)) }
 
@@ -36,8 +33,14 @@ func hostPipe() (r, w File, e Errno) {
 
 // hostSpawn leaves the search of PATH to env, which also reports a missing command as the gate does.
 func hostSpawn(c Command) (Process, Errno) {
-	return start("/usr/bin/env", slices.Concat([]string{"env", "--"}, c.Args), c)
+	p, e := start("/usr/bin/env", slices.Concat([]string{"env", "--"}, c.Args), c)
+	_, err := exec.LookPath(c.Args[0])
+	missing[p] = err != nil
+	return p, e
 }
+
+// missing tells a command that could not start from one that ended with the same status.
+var missing = map[Process]bool{}
 
 func start(program string, args []string, c Command) (Process, Errno) {
 	files := []uintptr{uintptr(c.Files[Stdin]), uintptr(c.Files[Stdout]), uintptr(c.Files[Stderr])}
@@ -60,7 +63,7 @@ func hostWait(p Process, limit time.Duration) (Exit, Errno) {
 			return Exit{Process: Process(pid), Status: statusSignaled + int(status.Signal()), Signal: int(status.Signal())}, 0
 		case pid != 0:
 			code := status.ExitStatus()
-			return Exit{Process: Process(pid), Status: code, NotStarted: code == statusNotRunnable || code == statusNotFound}, 0
+			return Exit{Process: Process(pid), Status: code, NotStarted: code != 0 && missing[Process(pid)]}, 0
 		case time.Now().After(deadline):
 			return Exit{}, ETIMEDOUT
 		}
