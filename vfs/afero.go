@@ -83,20 +83,34 @@ func (f *FS) Remove(name string) error {
 // RemoveAll removes a file, or a folder and all that it holds. A missing one is no error.
 func (f *FS) RemoveAll(name string) error {
 	info, err := f.Info(name, false)
-	if errors.Is(err, errno.ENOENT) {
+	switch {
+	case errors.Is(err, errno.ENOENT):
 		return nil
+	case err != nil:
+		return err
+	case info.Mode.IsDir():
+		return f.removeTree(name)
 	}
-	if err == nil && info.Mode.IsDir() {
-		var entries []Entry
-		entries, err = f.Entries(name)
-		for _, e := range entries {
-			err = errors.Join(err, f.RemoveAll(name+"/"+e.Name))
+	return f.Unlink(name)
+}
+
+func (f *FS) removeTree(dir string) error {
+	entries, err := f.Entries(dir)
+	for _, e := range entries {
+		name := dir + "/" + e.Name
+		if stop := f.interrupted(); stop != nil {
+			return pathError("remove", name, stop)
+		}
+		if e.Type.IsDir() {
+			err = errors.Join(err, f.removeTree(name))
+		} else {
+			err = errors.Join(err, f.unlink(name, false))
 		}
 	}
 	if err != nil {
 		return err
 	}
-	return f.Remove(name)
+	return f.Rmdir(dir)
 }
 
 // Chown fails with EPERM: every file belongs to the one user.

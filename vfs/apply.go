@@ -1,153 +1,210 @@
 package vfs
 
 import (
-	"crypto/sha256"
-	"errors"
+	"context"
 	"fmt"
-	"io"
 	"io/fs"
-	"path"
-	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/leash/leash/internal/content"
 	"github.com/leash/leash/internal/errno"
-	"github.com/leash/leash/internal/openflag"
-	"github.com/spf13/afero"
+	"github.com/leash/leash/internal/printable"
+	"github.com/leash/leash/internal/record"
 )
-
-// stagingPrefix starts the name of a file that waits to replace another. The
-// rest depends only on that file's name, so a second attempt clears up after a crash.
-const stagingPrefix = ".leash-apply-"
 
 // Apply writes the plan to the sources. It checks everything first, and
 // writes nothing if there is a conflict. Every file is written in full under
 // another name before any is replaced, and deletions come last, so after a
 // crash or a full disk no file is half-written and a new plan finishes the job.
 // A folder that still holds something stays, and is added to LeftOut.
+// The context of [FS.WithContext] can stop it until the first file is replaced.
 func (p *Plan) Apply() error {
+	if err := p.fs.ctx.Err(); err != nil {
+		return context.Cause(p.fs.ctx)
+	}
+	p.fs.mu.Lock()
+	guard := p.fs.guard
+	p.fs.mu.Unlock()
+	if guard == nil {
+		return p.write(func() error { return nil })
+	}
+	return guard(p, p.write)
+}
+
+func (p *Plan) write(save func() error) error {
 	f := p.fs
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.refresh()
 	defer f.refresh()
-	if err := p.check(); err != nil {
-		return err
-	}
-	changed := slices.DeleteFunc(slices.Clone(p.steps), func(d *difference) bool { return d.kind == "" })
-	reversed := slices.Clone(changed)
-	slices.Reverse(reversed)
-	inTheWay := map[string]bool{}
-	for _, d := range changed {
-		inTheWay[d.path] = d.replacesType() || d.want == nil && inTheWay[path.Dir(d.path)]
-	}
-	phases := []struct {
-		steps []*difference
-		run   func(*difference) error
-	}{
-		{reversed, func(d *difference) error { return p.removeIf(inTheWay[d.path], d) }},
-		{changed, (*difference).stage},
-		{changed, (*difference).commit},
-		{reversed, func(d *difference) error { return p.removeIf(d.want == nil && !inTheWay[d.path], d) }},
-		{reversed, (*difference).setMode},
-	}
-	for _, phase := range phases {
-		for _, d := range phase.steps {
-			if err := phase.run(d); err != nil {
-				for _, staged := range changed {
-					staged.unstage()
-				}
-				return Problem{d.path, errno.Text(err) + "; applying again will finish the job"}
-			}
+	for {
+		f.refresh()
+		problems, err := p.check()
+		if err != nil {
+			return err
 		}
+		if len(problems) > 0 {
+			return joined(problems)
+		}
+		copied, err := p.rescueMovedFiles()
+		if err != nil {
+			return err
+		}
+		if !copied {
+			break
+		}
+		f.mu.Unlock()
+		err = save()
+		f.mu.Lock()
+		if err != nil {
+			return err
+		}
+	}
+	if err := p.carryOut(); err != nil {
+		return err
 	}
 	p.settle()
 	return nil
 }
 
+// rescueMovedFiles copies into the overlay the moved files whose origin this plan
+// takes away before they have a new place on the host, and reports whether there were any.
+func (p *Plan) rescueMovedFiles() (copied bool, err error) {
+	f, changed := p.fs, map[string]*difference{}
+	for _, d := range p.steps {
+		if d.kind != "" && d.mount.hasMoves {
+			changed[d.path] = d
+		}
+	}
+	if len(changed) == 0 {
+		return false, nil
+	}
+	for _, m := range f.mounts {
+		for name, t := range m.taken {
+			n, version := f.lastTouched(name, t)
+			if !n.isMovedOnly() || changed[n.origin.Path] == nil {
+				continue
+			}
+			arrives := p.holds(name, version) && n.opens == 0
+			if arrives && changed[n.origin.Path].goesLast() {
+				continue
+			}
+			_, _, data, err := f.readBorrowed(m, name, n)
+			if err != nil {
+				return false, Problem{name, "its content has to be copied first: " + errno.Text(err)}
+			}
+			f.journal.noteNames(n)
+			n.data, copied = data, true
+		}
+	}
+	for _, d := range changed {
+		if !d.want.isMovedOnly() {
+			continue
+		}
+		if origin := changed[d.want.origin.Path]; origin != nil && !origin.goesLast() {
+			if d.want.data, err = f.frozenCopy(d); err != nil {
+				return false, Problem{d.path, "its content has to be copied first: " + errno.Text(err)}
+			}
+		}
+	}
+	return copied, nil
+}
+
+// holds reports whether a path is among the plan's steps, as it was at a version.
+func (p *Plan) holds(name string, version Version) bool {
+	i, found := slices.BinarySearchFunc(p.steps, name, func(d *difference, name string) int { return strings.Compare(d.path, name) })
+	return found && p.steps[i].version == version
+}
+
+// goesLast reports whether the source's entry stays until all new files are in their places.
+func (d *difference) goesLast() bool { return d.want == nil && !d.early }
+
+// frozenCopy returns the bytes of a planned file that are still the source's.
+func (f *FS) frozenCopy(d *difference) (*content.Content, error) {
+	if n, version := f.lastTouched(d.path, d.mount.taken[d.path]); n != nil && version == d.version && n.data != nil {
+		return n.data.Clone(), nil
+	}
+	_, _, data, err := f.readBorrowed(d.mount, d.path, d.want)
+	f.used -= data.Size() // it belongs to the plan
+	return data, err
+}
+
+func (p *Plan) carryOut() error {
+	changed := slices.DeleteFunc(slices.Clone(p.steps), func(d *difference) bool { return d.kind == "" })
+	reversed := slices.Clone(changed)
+	slices.Reverse(reversed)
+	staging := stager{ctx: p.fs.ctx, sources: views{}}
+	if slices.ContainsFunc(changed, func(d *difference) bool { return d.early }) {
+		staging.ctx = context.Background() // once something is removed, stopping would leave a gap
+	}
+	phases := []struct {
+		steps []*difference
+		run   func(*difference) error
+	}{
+		{reversed, func(d *difference) error { return p.removeIf(d.early, d) }},
+		{changed, staging.stage},
+		{changed, staging.commit},
+		{reversed, func(d *difference) error { return p.removeIf(d.goesLast(), d) }},
+		{reversed, (*difference).setMode},
+	}
+	for _, phase := range phases {
+		for _, d := range phase.steps {
+			err := phase.run(d)
+			if err == nil {
+				continue
+			}
+			for _, staged := range changed {
+				staged.unstage()
+			}
+			return Problem{d.path, failureText(err) + "; applying again will finish the job"}
+		}
+	}
+	return nil
+}
+
+func failureText(err error) string {
+	if problem, explained := err.(hostProblem); explained {
+		return string(problem)
+	}
+	if errno.Of(err) == errno.EBUSY {
+		return "another program has it open"
+	}
+	return errno.Text(err)
+}
+
+// hostProblem is an error in leash's own words, which unlike a source's may be shown to a script.
+type hostProblem string
+
+func (p hostProblem) Error() string { return string(p) }
+
 func (p *Plan) removeIf(wanted bool, d *difference) error {
 	if !wanted {
 		return nil
 	}
-	if d.source.mode.IsDir() && d.want == nil {
+	if d.source.Mode.IsDir() && d.want == nil {
 		if entries, err := d.mount.list(d.path); err == nil && len(entries) > 0 {
-			p.LeftOut = append(p.LeftOut, Problem{d.path + "/", "the folder stays, because it holds files that are not deleted"})
+			p.LeftOut = append(p.LeftOut, Problem{d.path + "/", p.whyFolderStays(d, entries)})
 			return nil
 		}
 	}
 	return d.mount.Source.Remove(d.mount.sourceName(d.path))
 }
 
-// hasContent reports whether the entry is replaced by a staged file or link.
-func (d *difference) hasContent() bool {
-	return d.want != nil && (d.want.data != nil || d.want.isSymlink())
-}
-
-func (d *difference) stagedName() string {
-	sum := sha256.Sum256([]byte(path.Base(d.path)))
-	return path.Join(path.Dir(d.mount.sourceName(d.path)), fmt.Sprintf("%s%x", stagingPrefix, sum[:8]))
-}
-
-func (d *difference) unstage() {
-	if d.hasContent() {
-		_ = d.mount.Source.Remove(d.stagedName()) // usually there is none
-	}
-}
-
-// makeFolder makes a folder of the source and those above it, unless they exist.
-func (m *mount) makeFolder(name string) error {
-	if info, err := m.lstat(name); err == nil && info.IsDir() || name == m.Target {
-		return err
-	}
-	if err := m.makeFolder(path.Dir(name)); err != nil {
-		return err
-	}
-	return m.Source.Mkdir(m.sourceName(name), 0o755)
-}
-
-func (d *difference) stage() error {
-	if d.wantsDir() {
-		return d.mount.makeFolder(d.path)
-	}
-	if !d.hasContent() {
-		return nil
-	}
-	if err := d.mount.makeFolder(path.Dir(d.path)); err != nil {
-		return err
-	}
-	d.unstage()
-	source := d.mount.Source
-	if d.want.isSymlink() {
-		linker, ok := source.(afero.Linker)
-		if !ok {
-			return errno.ENOTSUP
+func (p *Plan) whyFolderStays(d *difference, entries []Entry) string {
+	var hidden []string
+	for _, e := range entries {
+		if d.mount.hides(d.path + "/" + e.Name) {
+			hidden = append(hidden, printable.Path(e.Name))
 		}
-		return linker.SymlinkIfPossible(d.want.target, d.stagedName())
 	}
-	file, err := source.OpenFile(d.stagedName(), openflag.WriteOnly|openflag.Create|openflag.Exclusive, 0o600)
-	if err != nil {
-		return err
+	slices.Sort(hidden)
+	switch {
+	case len(hidden) == 0:
+		return "the folder stays, because it holds files that are not deleted"
+	case p.forPerson:
+		return fmt.Sprintf("the folder stays, because hidden files are left behind in it: %s", strings.Join(hidden, ", "))
 	}
-	_, err = io.Copy(file, d.want.data.reader())
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return d.mount.chmod(d.stagedName(), d.want.mode.Perm())
-}
-
-func (d *difference) commit() error {
-	if !d.hasContent() {
-		return nil
-	}
-	return d.mount.Source.Rename(d.stagedName(), d.mount.sourceName(d.path))
-}
-
-// chmod takes the source's name. afero.MemMapFs finds it only with the system's own separator.
-func (m *mount) chmod(sourceName string, mode fs.FileMode) error {
-	if _, inMemory := m.Source.(*afero.MemMapFs); inMemory && runtime.GOOS == "windows" {
-		sourceName = strings.ReplaceAll(sourceName, "/", `\`)
-	}
-	return m.Source.Chmod(sourceName, mode)
+	return "the folder stays, because hidden files are left behind in it"
 }
 
 // setMode comes last, since a folder may lose the permission to be written.
@@ -166,16 +223,51 @@ func (d *difference) setMode() error {
 // settle hands the applied paths back to their sources. One that was changed
 // again since the plan was made, or is open, stays in the overlay and starts from what was written.
 func (p *Plan) settle() {
-	f := p.fs
-	var finished []*difference
-	for _, d := range p.steps {
-		n, version := f.lastTouched(d.path, d.mount.taken[d.path])
-		if version == d.version && (n == nil || n.dir != nil || n.opens == 0) {
-			finished = append(finished, d)
-		} else if now, err := (sourceView{d.mount, map[string]bool{}}).stamp(d.path); err == nil {
-			f.version++
-			d.mount.taken[d.path] = takeover{d.mount.withHash(d.path, now), f.version}
+	f, sources := p.fs, views{}
+	for _, d := range slices.Backward(p.steps) {
+		m := d.mount
+		n, version := f.lastTouched(d.path, m.taken[d.path])
+		finished := version == d.version && (n == nil || n.dir != nil || n.opens == 0)
+		_, wasRead := m.seen.files[d.path]
+		if finished {
+			f.giveBack(m, d.path)
+		}
+		if finished && (!wasRead || d.kind == "") {
+			continue
+		}
+		now, err := sources.of(m).stamp(d.path)
+		if err != nil {
+			continue
+		}
+		written := record.Base{Stamp: now}
+		if now.IsFile() && d.want != nil && d.want.data != nil && now.Size <= maxCompared {
+			written.Hash, written.Data = d.want.hash(), d.want.data
+		}
+		if !finished {
+			f.startAgain(d, written)
+		}
+		if wasRead {
+			f.noteWritten(m, d.path, written)
 		}
 	}
-	f.forget(finished)
+}
+
+// startAgain makes what was applied the base of a path that has been changed since, or was even given up.
+func (f *FS) startAgain(d *difference, written record.Base) {
+	f.rebase(d.mount, d.path, d.mount.withHash(d.path, written.Stamp), written.Data)
+	if n := f.cached(d.path).node; n != nil && n.data != nil {
+		f.journal.noteNames(n)
+		n.origin = nil
+	}
+}
+
+// noteWritten updates the record of a file that was read: the sandbox knows it as it was applied.
+func (f *FS) noteWritten(m *mount, name string, written record.Base) {
+	if !written.IsFile() {
+		written = record.Base{}
+	}
+	if written.Data != nil && !f.mayKeep.spend(written.Size) {
+		written.Data = nil
+	}
+	f.setRead(m, name, written)
 }

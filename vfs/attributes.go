@@ -36,8 +36,8 @@ func (f *FS) setAttributes(op, name string, follow bool, set func(*node)) error 
 			err = f.own(at)
 		}
 		if err == nil {
-			set(at.node)
 			f.touch(at.node)
+			set(at.node)
 		}
 		return err
 	})

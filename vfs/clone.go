@@ -1,6 +1,7 @@
 package vfs
 
 import (
+	"context"
 	"maps"
 	"slices"
 )
@@ -11,44 +12,59 @@ func (n *node) copy() *node {
 		return nil
 	}
 	twin := *n
-	twin.opens, twin.dir = 0, nil
-	if n.data != nil {
-		twin.data = n.data.clone()
-	}
+	twin.opens, twin.dir, twin.paths, twin.data = 0, nil, nil, n.data.Clone()
 	return &twin
 }
 
-// Clone returns an independent filesystem with the same files and mounts. No file's content is copied.
+// Clone returns an independent filesystem with the same files and mounts. No file's content is copied in memory.
 func (f *FS) Clone() *FS {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return f.clone()
+	twin := f.clone()
+	// A state file drops what its own overlay no longer needs. What cannot be read now fails when it is used.
+	for _, m := range twin.mounts {
+		for _, t := range m.taken {
+			_ = t.base.Data.Pin(f.ctx)
+		}
+		for _, name := range m.seen.withData {
+			_ = m.seen.files[name].Data.Pin(f.ctx)
+		}
+	}
+	walkCached(twin.root, func(at place) bool {
+		_ = at.node.data.Pin(f.ctx)
+		return true
+	})
+	return twin
 }
 
 func (f *FS) clone() *FS {
-	c := cloner{
-		FS:     &FS{quota: f.quota, lastInode: f.lastInode, version: f.version, forgotAt: f.forgotAt, cachedDirs: 1},
-		mounts: map[*mount]*mount{}, files: map[*node]*node{},
+	twin := &overlay{
+		quota: f.quota, kept: f.kept, lastInode: f.lastInode, version: f.version, forgotAt: f.forgotAt,
+		epoch: f.epoch + 1, guard: f.guard, mayKeep: fullAllowance,
 	}
+	c := cloner{overlay: twin, twins: map[*mount]*mount{}, files: map[*node]*node{}}
 	for _, m := range f.mounts {
-		twin := *m
-		twin.taken, twin.seen = maps.Clone(m.taken), maps.Clone(m.seen)
-		c.mounts[m], c.FS.mounts = &twin, append(c.FS.mounts, &twin)
+		own := *m
+		own.taken, own.seen, own.gitFolders = maps.Clone(m.taken), m.seen.clone(), nil
+		c.twins[m], twin.mounts = &own, append(twin.mounts, &own)
 	}
-	c.root = c.folder(f.root, nil)
-	c.root.dir.parent = c.root
-	return c.FS
+	twin.root = c.folder(f.root, nil)
+	twin.root.dir.parent = twin.root
+	return &FS{overlay: twin, ctx: context.Background()}
 }
 
 type cloner struct {
-	*FS
-	mounts map[*mount]*mount
-	files  map[*node]*node // to keep hard links linked
+	*overlay
+	twins map[*mount]*mount
+	files map[*node]*node // to keep hard links linked
 }
 
 func (c cloner) folder(original, parent *node) *node {
 	twin, d := original.copy(), original.dir
-	twin.dir = &directory{parent: parent, path: d.path, mount: c.mounts[d.mount], merged: d.merged}
+	twin.dir = &directory{parent: parent, path: d.path, mount: c.twins[d.mount], merged: d.merged}
+	if !twin.owned {
+		c.cachedDirs = append(c.cachedDirs, twin)
+	}
 	for name, n := range d.entries {
 		if n.owned {
 			c.used += nameCost(d.join(name))
@@ -59,6 +75,7 @@ func (c cloner) folder(original, parent *node) *node {
 		case n.owned:
 			if c.files[n] == nil {
 				c.files[n] = n.copy()
+				c.files[n].paths = slices.Clone(n.paths)
 				c.used += n.held()
 			}
 			twin.dir.put(name, c.files[n])
@@ -77,9 +94,10 @@ func (f *FS) Restore(from *FS) {
 }
 
 func (f *FS) become(other *FS) {
-	f.root, f.mounts, f.used, f.cachedDirs = other.root, other.mounts, other.used, 1
+	f.journal.noteAll(other.overlay)
+	f.root, f.mounts, f.used, f.kept, f.cachedDirs = other.root, other.mounts, other.used, other.kept, other.cachedDirs
 	f.lastInode, f.version = max(f.lastInode, other.lastInode), max(f.version, other.version)+1
-	f.forgotAt = f.version
+	f.forgotAt, f.epoch = f.version, max(f.epoch, other.epoch)+1
 }
 
 // ModifiedSince reports whether anything outside the given folders changed after a version.

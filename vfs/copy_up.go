@@ -4,7 +4,9 @@ import (
 	"errors"
 	"io"
 
+	"github.com/leash/leash/internal/content"
 	"github.com/leash/leash/internal/errno"
+	"github.com/leash/leash/internal/record"
 )
 
 // own makes the node at a place the overlay's. A file's bytes stay in the source.
@@ -16,20 +18,23 @@ func (f *FS) own(at place) error {
 	if n.dir == nil && !n.mode.IsRegular() && !n.isSymlink() {
 		return errno.EPERM
 	}
-	target := ""
+	name, target := at.path(), ""
 	if n.isSymlink() {
 		var err error
 		if target, err = readlink(at); err != nil {
 			return err
 		}
 	}
-	if err := f.charge(nameCost(at.path()) + int64(len(target))); err != nil {
+	if err := f.charge(nameCost(name) + int64(len(target))); err != nil {
 		return err
 	}
 	f.take(at)
+	if n.isSymlink() {
+		f.rebase(at.mount(), name, n.stamp(), content.Of([]byte(target)))
+	}
 	n.owned, n.target = true, target
 	if n.dir == nil {
-		at.parent.dir.put(at.name, n)
+		attach(at, n)
 	}
 	return nil
 }
@@ -37,99 +42,80 @@ func (f *FS) own(at place) error {
 // copyUp makes a node the overlay's, with its bytes. If it fails, nothing has changed.
 func (f *FS) copyUp(at place) error {
 	n, m := at.node, at.mount()
-	if !n.mode.IsRegular() || n.data != nil {
+	if !n.isBorrowed() {
 		return f.own(at)
 	}
 	if err := m.writable(); err != nil {
 		return err
 	}
 	if n.sourceSize > f.quota-f.used {
-		return errno.ENOSPC
+		return f.noSpace()
 	}
-	file, err := m.open(at.path())
+	from, found, data, err := f.readBorrowed(m, at.path(), n)
 	if err != nil {
 		return err
 	}
-	data, err := f.readContent(file, n.sourceSize)
-	if err := errors.Join(err, file.Close()); err != nil {
+	if err := f.own(at); err != nil {
+		f.used -= data.Size()
 		return err
 	}
+	f.journal.noteNames(n)
 	// The edit starts from these bytes, whatever was read before.
-	delete(m.seen, at.path())
-	if err := f.own(at); err != nil {
-		f.used -= data.size
-		return err
+	f.rebase(m, from, found, data)
+	if n.origin != nil && n.origin.Path == from {
+		n.origin = &record.Origin{Path: from, Stamp: found}
 	}
 	n.data = data
 	return nil
 }
 
-// readContent reads and charges all of r, or nothing.
-func (f *FS) readContent(r io.Reader, expected int64) (*content, error) {
-	data := &content{}
-	buf := make([]byte, min(max(expected, 0)+1, chunkSize))
-	for {
-		n, err := r.Read(buf)
-		if full := f.resize(data, data.size+int64(n)); full != nil {
-			err = full
-		} else {
-			data.writeAt(buf[:n], data.size-int64(n))
-		}
-		if err == io.EOF {
-			return data, nil
-		} else if err != nil {
-			f.used -= data.size
-			return nil, err
+// readBorrowed reads and charges the bytes of a file that are still the source's, and says where they were.
+func (f *FS) readBorrowed(m *mount, name string, n *node) (from string, found stamp, data *content.Content, err error) {
+	from, found = name, n.stamp()
+	if n.owned {
+		from, found, err = m.view().locate(name, n)
+		if err != nil {
+			return "", found, nil, err
 		}
 	}
-}
-
-// copyUpTree copies up a node and all that is visible below it, before a
-// rename. If that fails, what it copied is given back to the source.
-func (f *FS) copyUpTree(at place) error {
-	var copied []place
-	err := f.copyUpBelow(at, &copied)
+	file, err := m.open(from)
 	if err != nil {
-		for _, at := range copied {
-			f.disown(at)
-		}
+		return "", found, nil, err
 	}
-	return err
+	data, err = f.readContent(file, found.Size)
+	if err = errors.Join(err, file.Close()); err != nil {
+		f.used -= data.Size()
+	}
+	return from, found, data, err
 }
 
-func (f *FS) copyUpBelow(at place, copied *[]place) error {
-	wasOwned := at.node.owned
-	if err := f.copyUp(at); err != nil {
-		return err
+// readContent reads and charges all of r, or nothing.
+func (f *FS) readContent(r io.Reader, expected int64) (*content.Content, error) {
+	before := f.used
+	data, err := content.Read(f.ctx, r, expected, f.charge)
+	if err != nil {
+		f.used = before
+		return nil, errors.Join(f.interrupted(), err)
 	}
-	if !wasOwned {
-		*copied = append(*copied, at)
-	}
-	if at.node.dir == nil {
+	return data, nil
+}
+
+// pinIfVolatile keeps a node's bytes in this process if they go where no state file holds them.
+func (f *FS) pinIfVolatile(n *node, to place) error {
+	if !f.journal.isVolatile(to.path(), to.mount()) {
 		return nil
 	}
-	entries, err := list(at.node)
-	for _, e := range entries {
-		var n *node
-		if n, err = f.child(at.node, e.Name); n != nil {
-			err = f.copyUpBelow(place{at.node, e.Name, n}, copied)
-		}
-		if err != nil {
-			break
-		}
-	}
-	return err
-}
-
-// disown undoes own and copyUp for a node that was not changed since.
-func (f *FS) disown(at place) {
-	n := at.node
-	f.used -= nameCost(at.path()) + n.held()
-	delete(at.mount().taken, at.path())
-	n.owned, n.data, n.target = false, nil, ""
+	err := n.data.Pin(f.ctx)
 	if n.dir != nil {
-		f.cachedDirs++
-	} else if n.opens == 0 {
-		delete(at.parent.dir.entries, at.name)
+		walkCached(n, func(at place) bool {
+			if err == nil {
+				err = at.node.data.Pin(f.ctx)
+			}
+			return err == nil
+		})
 	}
+	if err != nil {
+		return errors.Join(f.interrupted(), err)
+	}
+	return nil
 }

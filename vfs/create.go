@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/internal/errno"
+	"math/rand/v2"
 )
 
 // mayChange checks that entries can be added to or removed from a folder.
@@ -44,13 +45,10 @@ func (f *FS) create(at place, n *node, extra int64) error {
 
 func (f *FS) insert(at place, n *node) {
 	f.take(at)
-	d := at.parent.dir
-	d.put(strings.Clone(at.name), n)
-	if n.dir != nil {
-		n.dir.parent, n.dir.path, n.dir.mount = at.parent, d.join(at.name), d.mount
-		n.dir.merged = d.merges(n.dir.path)
-		at.parent.links++
+	if n.data != nil || n.origin != nil || n.isSymlink() {
+		f.keepBase(at.mount(), at.path())
 	}
+	attach(at, n)
 	f.touch(n)
 }
 
@@ -117,9 +115,19 @@ func (f *FS) Link(existing, name string) error {
 		if err := f.copyUp(from); err != nil {
 			return err
 		}
-		if err = f.create(to, from.node, 0); err == nil {
-			from.node.links++
+		if err := f.pinIfVolatile(from.node, to); err != nil {
+			return err
 		}
-		return err
+		if err := f.create(to, from.node, 0); err != nil {
+			return err
+		}
+		from.node.links++
+		if from.node.linkID == 0 {
+			from.node.linkID = newLinkID()
+		}
+		return nil
 	})
 }
+
+// newLinkID returns a number that no other process that shares a state file has used.
+func newLinkID() uint64 { return rand.Uint64() | 1 }

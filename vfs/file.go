@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/leash/leash/internal/content"
 	"github.com/leash/leash/internal/errno"
 	"github.com/leash/leash/internal/openflag"
 	"github.com/spf13/afero"
@@ -24,6 +25,7 @@ type File struct {
 	mu           sync.Mutex
 	offset       int64
 	source       afero.File // set if the bytes were in the source when opened
+	sourcePath   string
 	sourceOffset int64
 	unlisted     []Entry
 	listed       bool
@@ -68,7 +70,11 @@ func (h *File) readAt(p []byte, offset int64) (n int, err error) {
 		case offset < 0:
 			return errno.EINVAL
 		case node.data != nil:
-			n = node.data.readAt(p, offset)
+			var err error
+			n, err = node.data.ReadAt(p, offset)
+			if err != io.EOF {
+				return err
+			}
 		default:
 			inSource = true
 		}
@@ -109,7 +115,7 @@ func (h *File) readSource(p []byte, offset int64) (n int, err error) {
 func (h *File) skipTo(offset int64) error {
 	if offset < h.sourceOffset {
 		h.fs.mu.Lock()
-		again, err := h.at.mount().open(h.at.path())
+		again, err := h.at.mount().open(h.sourcePath)
 		h.fs.mu.Unlock()
 		if err != nil {
 			return err
@@ -140,23 +146,26 @@ func (h *File) WriteAt(p []byte, offset int64) (int, error) {
 func (h *File) WriteString(s string) (int, error) { return h.Write([]byte(s)) }
 
 func (h *File) writeAt(p []byte, offset *int64) (n int, err error) {
-	err = h.change("write", func(data *content) error {
+	err = h.change("write", func(data *content.Content) error {
 		if h.flag&openflag.Append != 0 {
-			*offset = data.size
+			*offset = data.Size()
 		}
 		if *offset < 0 {
 			return errno.EINVAL
 		}
-		largest := data.size + min(max(0, h.fs.quota-h.fs.used), math.MaxInt64-data.size)
-		if n = int(min(int64(len(p)), max(0, largest-*offset))); n > 0 {
-			if err := h.fs.resize(data, max(data.size, *offset+int64(n))); err != nil {
+		largest := data.Size() + min(max(0, h.fs.quota-h.fs.used), math.MaxInt64-data.Size())
+		fits := min(int64(len(p)), max(0, largest-*offset))
+		if fits > 0 {
+			if err := h.fs.resize(data, max(data.Size(), *offset+fits)); err != nil {
 				return err
 			}
-			data.writeAt(p[:n], *offset)
-			*offset += int64(n)
+			if err := data.WriteAt(p[:fits], *offset); err != nil {
+				return err
+			}
+			n, *offset = int(fits), *offset+fits
 		}
 		if n < len(p) {
-			return errno.ENOSPC
+			return h.fs.noSpace()
 		}
 		return nil
 	})
@@ -165,7 +174,7 @@ func (h *File) writeAt(p []byte, offset *int64) (n int, err error) {
 
 // Truncate sets the size. A hole counts against the quota like any other bytes.
 func (h *File) Truncate(size int64) error {
-	return h.change("truncate", func(data *content) error {
+	return h.change("truncate", func(data *content.Content) error {
 		if size < 0 {
 			return errno.EINVAL
 		}
@@ -173,7 +182,20 @@ func (h *File) Truncate(size int64) error {
 	})
 }
 
-func (h *File) change(op string, edit func(*content) error) error {
+// resize sets the size of an owned file, within the quota.
+func (f *FS) resize(data *content.Content, size int64) error {
+	growth := size - data.Size()
+	if err := f.charge(growth); err != nil {
+		return err
+	}
+	err := data.Truncate(size)
+	if err != nil {
+		f.used -= growth
+	}
+	return err
+}
+
+func (h *File) change(op string, edit func(*content.Content) error) error {
 	return h.fs.locked(op, h.name, func() error {
 		if h.closed.Load() || !writes(h.flag) {
 			return errno.EBADF
@@ -241,7 +263,7 @@ func (h *File) Stat() (fs.FileInfo, error) {
 	return fileInfo{path.Base(h.name), info}, nil
 }
 
-// Sync does nothing: the overlay is in memory.
+// Sync does nothing: an overlay is saved as a whole, or not at all.
 func (h *File) Sync() error { return nil }
 
 // Close closes the file.
@@ -253,7 +275,12 @@ func (h *File) Close() error {
 	}
 	return h.fs.locked("close", h.name, func() error {
 		n, entries := h.at.node, h.at.parent.dir.entries
-		if n.opens--; n.opens == 0 && !n.owned && n.dir == nil && entries[h.at.name] == n {
+		n.opens--
+		switch {
+		case n.opens > 0 || n.owned || n.isMountPoint():
+		case n.dir != nil:
+			h.fs.cachedDirs = append(h.fs.cachedDirs, n)
+		case entries[h.at.name] == n:
 			delete(entries, h.at.name)
 		}
 		h.fs.collect(n)

@@ -12,6 +12,7 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/leash/leash/internal/content"
 	"github.com/leash/leash/internal/errno"
 	"github.com/spf13/afero"
 	"github.com/spf13/afero/zipfs"
@@ -98,9 +99,10 @@ func TestReadOnlyMountRefusesEveryWrite(t *testing.T) {
 
 func TestQuota(t *testing.T) {
 	f := overlayOf(t, hostTree(t, map[string]string{"dir/small": "x", "dir/large": strings.Repeat("x", 2<<20)}))
-	wantError(t, f.Rename("/work/dir", "/work/moved"), errno.ENOSPC)
+	wantError(t, f.Rename("/work/dir", "/outside"), errno.ENOSPC)
 	wantContent(t, f, "/work/dir/small", "x")
-	must(t, f.Chmod("/work/dir/large", 0o444)) // needs no copy
+	wantChanges(t, f)
+	must(t, errors.Join(f.Rename("/work/dir", "/work/moved"), f.Chmod("/work/moved/large", 0o444))) // neither needs a copy
 	_, err := f.Revert()
 	must(t, err)
 
@@ -140,14 +142,14 @@ func TestPermissionsAndTimes(t *testing.T) {
 }
 
 func TestCloneSharesNoWrites(t *testing.T) {
-	f, original := New(1<<20), strings.Repeat("ab", chunkSize)
+	f, original := New(1<<20), strings.Repeat("ab", content.BlockSize)
 	write(t, f, "/file", original)
 	clone := f.Clone()
 	file, err := f.OpenFile("/file", os.O_WRONLY, 0)
 	must(t, err)
-	_, err = file.WriteAt([]byte("XY"), chunkSize-1)
+	_, err = file.WriteAt([]byte("XY"), content.BlockSize-1)
 	must(t, errors.Join(err, file.Close()))
-	wantContent(t, f, "/file", original[:chunkSize-1]+"XY"+original[chunkSize+1:])
+	wantContent(t, f, "/file", original[:content.BlockSize-1]+"XY"+original[content.BlockSize+1:])
 	wantContent(t, clone, "/file", original)
 	f.Restore(clone)
 	wantContent(t, f, "/file", original)

@@ -51,13 +51,17 @@ func compileRules(lists []Globs) (ruleSets, error) {
 	return sets, nil
 }
 
-// foldCase maps the spellings that a host may take for one name to the same string.
-func foldCase(name string) string {
+func isASCII(name string) bool {
 	var seen byte
 	for i := range len(name) {
 		seen |= name[i]
 	}
-	if seen < utf8.RuneSelf {
+	return seen < utf8.RuneSelf
+}
+
+// foldCase maps the spellings that a host may take for one name to the same string.
+func foldCase(name string) string {
+	if isASCII(name) {
 		return strings.ToLower(name)
 	}
 	return norm.NFC.String(strings.Map(func(r rune) rune {
@@ -71,7 +75,7 @@ func foldCase(name string) string {
 // matches takes a folded path, and that path from the mount's root.
 func (r *rule) matches(name, fromRoot, base string) bool {
 	return strings.HasPrefix(base, r.start) && strings.HasSuffix(base, r.end) &&
-		(doublestar.MatchUnvalidated(r.glob, name) || r.anchored && doublestar.MatchUnvalidated(r.glob, fromRoot))
+		(doublestar.MatchUnvalidated(r.glob, name) || (r.anchored && doublestar.MatchUnvalidated(r.glob, fromRoot)))
 }
 
 // match reports whether the path itself is selected, without regard to its folders.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"path"
+	"strings"
 
 	"github.com/leash/leash/internal/errno"
 )
@@ -38,4 +39,23 @@ func (f *FS) ReadHidden(name string, limit int64) (data []byte, err error) {
 		return errors.Join(err, file.Close())
 	})
 	return data, err
+}
+
+// hides reports whether a path is hidden, given that its folder is not.
+func (m *mount) hides(name string) bool {
+	return m.hidden.match(name, m.Target) || strings.HasPrefix(path.Base(name), stagingPrefix) || m.hidesByAlias(name)
+}
+
+func (m *mount) hiddenBelowTarget(name string) bool {
+	for ; len(name) > len(m.Target); name = parentOf(name) {
+		if m.hides(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// protects reports whether a path, or a folder above it, is protected.
+func (m *mount) protects(name string) bool {
+	return m.protected.covers(name, m.Target) || m.protectsByAlias(name)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/leash/leash/internal/errno"
+	"github.com/leash/leash/internal/hostpath"
 	"github.com/spf13/afero"
 )
 
@@ -21,6 +22,7 @@ import (
 // the host's own user placed in the folder.
 type HostDir struct {
 	handles
+	canonical string
 }
 
 var (
@@ -34,8 +36,24 @@ func OpenHostDir(dir string) (*HostDir, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &HostDir{handles{root: root, foldsCase: foldsCase(root)}}, nil
+	return newHostDir(osFolder{root}), nil
 }
+
+func newHostDir(root hostFolder) *HostDir {
+	return &HostDir{handles{root: root, foldsCase: foldsCase(root)}, hostpath.Canonical(root.Name())}
+}
+
+// holds returns a path of the host, absolute or from this folder, as it is from this folder, if it lies inside.
+func (h *HostDir) holds(name string) (relative string, inside bool) {
+	if !filepath.IsAbs(name) {
+		name = h.canonical + "/" + name
+	}
+	return hostpath.Within(h.canonical, hostpath.Canonical(name))
+}
+
+func (h *HostDir) fullPath() string { return filepath.ToSlash(h.canonical) }
+
+func isAbsoluteOnHost(name string) bool { return filepath.IsAbs(name) }
 
 // Close closes the folder.
 func (h *HostDir) Close() error {
@@ -66,8 +84,14 @@ func (h *HostDir) Stat(name string) (fs.FileInfo, error) {
 
 // ReadlinkIfPossible returns the text of a symbolic link, with forward slashes.
 func (h *HostDir) ReadlinkIfPossible(name string) (target string, err error) {
-	err = h.existing(name, func(dir *folder, base string, _ fs.FileInfo) error {
+	err = h.existing(name, func(dir *folder, base string, info fs.FileInfo) error {
 		target, err = dir.Readlink(base)
+		if err == nil && isJunction(info.Mode()) {
+			// A junction is always absolute, which means nothing in the sandbox.
+			if inner, inside := h.holds(target); inside {
+				target, err = filepath.Rel(filepath.Dir(strings.TrimLeft(name, "/")), inner)
+			}
+		}
 		return err
 	})
 	return filepath.ToSlash(target), err
@@ -89,7 +113,7 @@ func (h *HostDir) OpenFile(name string, flag int, perm fs.FileMode) (afero.File,
 	switch {
 	case flag == os.O_RDONLY:
 		err = h.existing(name, func(dir *folder, base string, info fs.FileInfo) error {
-			file, err = openVerified(dir.Root, base, info)
+			file, err = openVerified(dir, base, info)
 			return err
 		})
 	case flag&os.O_CREATE != 0 && flag&os.O_EXCL != 0:
@@ -107,7 +131,7 @@ func (h *HostDir) OpenFile(name string, flag int, perm fs.FileMode) (afero.File,
 }
 
 // openVerified opens what info describes, and fails if something else was swapped in since.
-func openVerified(dir *os.Root, base string, info fs.FileInfo) (*os.File, error) {
+func openVerified(dir hostFolder, base string, info fs.FileInfo) (*os.File, error) {
 	if !info.Mode().IsRegular() && !info.IsDir() {
 		return nil, errno.ENXIO
 	}
@@ -146,15 +170,51 @@ func (h *HostDir) Rename(oldName, newName string) error {
 		return pathError("rename", oldName, errno.EXDEV)
 	}
 	return h.changing(newName, func(dir *folder, base string) error {
-		keepOwner(dir.Root, path.Base(oldName), base)
-		return dir.Rename(path.Base(oldName), base)
+		return replace(dir, path.Base(oldName), base)
 	})
+}
+
+// link gives a regular file a second name, in any folder.
+func (h *HostDir) link(existing, name string) error {
+	original, err := h.Stat(existing)
+	if err != nil {
+		return err
+	}
+	// This follows links that are swapped in on the way, so the result is checked.
+	err = h.changing(name, func(*folder, string) error { return h.root.Link(existing, name) })
+	if err != nil {
+		return err
+	}
+	made, err := h.Stat(name)
+	if err != nil || !os.SameFile(nativeInfo(original), nativeInfo(made)) {
+		return errors.Join(errno.EAGAIN, h.root.Remove(name))
+	}
+	return nil
+}
+
+// keepAttributes gives a new file what an original has besides its content and mode: its owner, ACL and extended attributes.
+func (h *HostDir) keepAttributes(original, replacement string) error {
+	from, err := h.Open(original)
+	if errors.Is(err, fs.ErrPermission) {
+		return hostProblem("its ACL and extended attributes cannot be read, so they could not be kept")
+	} else if err != nil {
+		return err
+	}
+	to, err := h.Open(replacement)
+	if err != nil {
+		return errors.Join(err, from.Close())
+	}
+	if err := copyAttributes(from.(*os.File), to.(*os.File)); err != nil {
+		_, _ = from.Close(), to.Close() // neither was written through
+		return hostProblem("its ACL or extended attributes cannot be kept: " + errno.Text(err))
+	}
+	return errors.Join(from.Close(), to.Close())
 }
 
 // Chmod sets the permissions of a regular file or a folder.
 func (h *HostDir) Chmod(name string, mode fs.FileMode) error {
 	return h.existing(name, func(dir *folder, base string, info fs.FileInfo) error {
-		return chmodVerified(dir.Root, base, info, mode)
+		return chmodVerified(dir, base, info, mode)
 	})
 }
 
@@ -169,7 +229,12 @@ func (h *HostDir) RemoveAll(name string) error { return pathError("removeall", n
 // Chown is not supported.
 func (h *HostDir) Chown(name string, _, _ int) error { return pathError("chown", name, errno.ENOTSUP) }
 
-// Chtimes is not supported.
-func (h *HostDir) Chtimes(name string, _, _ time.Time) error {
-	return pathError("chtimes", name, errno.ENOTSUP)
+// Chtimes sets the times of a regular file.
+func (h *HostDir) Chtimes(name string, accessed, modified time.Time) error {
+	return h.existing(name, func(dir *folder, base string, info fs.FileInfo) error {
+		if !info.Mode().IsRegular() {
+			return errno.ENOTSUP
+		}
+		return dir.Chtimes(base, accessed, modified)
+	})
 }

@@ -9,8 +9,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/leash/leash/internal/errno"
+	"golang.org/x/text/unicode/norm"
 )
 
 // maxHandles bounds the descriptors that one host folder keeps open.
@@ -18,15 +20,40 @@ const maxHandles = 64
 
 // handles keeps recently used folders open, because os.Root pays one openat for each component.
 type handles struct {
-	root      *os.Root
+	root      hostFolder
 	foldsCase bool
 
 	mu      sync.Mutex
 	folders map[string]*folder
 }
 
+// hostFolder is what is used of an os.Root. Tests put a disk that ignores case in its place.
+type hostFolder interface {
+	Name() string
+	Close() error
+	Lstat(name string) (fs.FileInfo, error)
+	Readlink(name string) (string, error)
+	OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error)
+	OpenFolder(name string) (hostFolder, error)
+	Mkdir(name string, perm fs.FileMode) error
+	Symlink(target, name string) error
+	Link(existing, name string) error
+	Rename(oldName, newName string) error
+	Remove(name string) error
+	Chmod(name string, mode fs.FileMode) error
+	Chtimes(name string, accessed, modified time.Time) error
+}
+
+type osFolder struct{ *os.Root }
+
+func (f osFolder) OpenFolder(name string) (hostFolder, error) {
+	// The suffix has it opened as a folder, so a FIFO swapped in cannot block.
+	root, err := f.OpenRoot(name + "/.")
+	return osFolder{root}, err
+}
+
 type folder struct {
-	*os.Root
+	hostFolder
 	names map[string]bool // its listing, read only where the host accepts other spellings
 }
 
@@ -42,7 +69,7 @@ func (h *handles) in(name string, run func(dir *folder, base string) error) erro
 	if err == nil {
 		err = run(dir, path.Base(clean))
 	}
-	return err
+	return portableError(err)
 }
 
 func (h *handles) existing(name string, run func(dir *folder, base string, info fs.FileInfo) error) error {
@@ -89,12 +116,12 @@ func (h *handles) folder(name string) (*folder, error) {
 	if h.folders == nil {
 		h.folders = map[string]*folder{}
 	}
-	h.folders[name] = &folder{Root: root}
+	h.folders[name] = &folder{hostFolder: root}
 	return h.folders[name], nil
 }
 
 // enter opens a subfolder, and fails if it is a link or was swapped for one.
-func (h *handles) enter(parent *folder, base string) (*os.Root, error) {
+func (h *handles) enter(parent *folder, base string) (hostFolder, error) {
 	info, err := h.lstat(parent, base)
 	if err != nil {
 		return nil, err
@@ -102,12 +129,11 @@ func (h *handles) enter(parent *folder, base string) (*os.Root, error) {
 	if !info.IsDir() {
 		return nil, errno.ENOTDIR
 	}
-	// The suffix has it opened as a folder, so a FIFO swapped in cannot block.
-	root, err := parent.OpenRoot(base + "/.")
+	root, err := parent.OpenFolder(base)
 	if err != nil {
 		return nil, err
 	}
-	if opened, err := root.Stat("."); err != nil || !os.SameFile(info, opened) {
+	if opened, err := root.Lstat("."); err != nil || !os.SameFile(info, opened) {
 		return nil, errors.Join(errno.EAGAIN, root.Close())
 	}
 	return root, nil
@@ -119,23 +145,54 @@ func (h *handles) lstat(dir *folder, base string) (fs.FileInfo, error) {
 		return nil, errno.ENOENT
 	}
 	info, err := dir.Lstat(base)
-	if err != nil || base == "." || !h.foldsCase {
+	if err != nil || base == "." || !h.hasSpellings(base) {
 		return info, err
 	}
 	if !dir.names[base] {
-		names, err := readNames(dir.Root, -1)
-		if err != nil {
+		if err := dir.readListing(); err != nil {
 			return nil, err
-		}
-		dir.names = make(map[string]bool, len(names))
-		for _, name := range names {
-			dir.names[name] = true
 		}
 	}
 	if !dir.names[base] {
 		return nil, errno.ENOENT
 	}
 	return info, nil
+}
+
+// hasSpellings reports whether the host may find a name under another. macOS ignores Unicode form even where it minds case.
+func (h *handles) hasSpellings(name string) bool {
+	return h.foldsCase || (runtime.GOOS == "darwin" && !isASCII(name))
+}
+
+func (dir *folder) readListing() error {
+	names, err := readNames(dir, -1)
+	dir.names = make(map[string]bool, len(names))
+	for _, name := range names {
+		dir.names[name] = true
+	}
+	return err
+}
+
+// storedForm returns an entry's name in the Unicode form that the host has it in, if the host takes that for the same.
+func (h *handles) storedForm(name string) (stored string) {
+	stored = path.Base(name)
+	if isASCII(stored) || !h.hasSpellings(stored) {
+		return stored
+	}
+	// A failure leaves the name as it is, and the lookup that follows reports it.
+	_ = h.in(name, func(dir *folder, base string) error {
+		if _, err := dir.Lstat(base); err != nil {
+			return err
+		}
+		err := dir.readListing()
+		for other := range dir.names {
+			if !dir.names[base] && norm.NFC.String(other) == norm.NFC.String(base) {
+				stored = other
+			}
+		}
+		return err
+	})
+	return stored
 }
 
 // aliased reports whether the host would take name for an entry that is spelt otherwise.
@@ -149,8 +206,8 @@ func (h *handles) aliased(name string) bool {
 	}) == nil
 }
 
-func readNames(dir *os.Root, count int) ([]string, error) {
-	file, err := dir.Open(".")
+func readNames(dir hostFolder, count int) ([]string, error) {
+	file, err := dir.OpenFile(".", os.O_RDONLY, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -160,7 +217,7 @@ func readNames(dir *os.Root, count int) ([]string, error) {
 
 // foldsCase reports whether the host finds a file under another case. It tries
 // one, since macOS may be case-sensitive and a folder on Linux may not.
-func foldsCase(root *os.Root) bool {
+func foldsCase(root hostFolder) bool {
 	names, _ := readNames(root, 16) // with no name to try, the system's habit decides
 	for _, name := range names {
 		upper := strings.ToUpper(name)
@@ -188,7 +245,7 @@ func (h *handles) closeIf(unwanted func(name string) bool) {
 		if !unwanted(name) {
 			continue
 		}
-		if dir.Root != h.root {
+		if dir.hostFolder != h.root {
 			_ = dir.Close() // nothing was written through it
 		}
 		delete(h.folders, name)

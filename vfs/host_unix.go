@@ -16,6 +16,12 @@ const nonBlocking = syscall.O_NONBLOCK | syscall.O_NOCTTY
 
 func withPortableMode(info fs.FileInfo) fs.FileInfo { return info }
 
+func nativeInfo(info fs.FileInfo) fs.FileInfo { return info }
+
+func portableError(err error) error { return err }
+
+func isJunction(fs.FileMode) bool { return false }
+
 // unfitName says why the host cannot hold a name, or returns "".
 func unfitName(string) string { return "" }
 
@@ -37,7 +43,7 @@ func forListing(folder *os.File) (*os.File, error) {
 }
 
 // chmodVerified goes through a descriptor, since chmod by name would follow a link swapped in.
-func chmodVerified(dir *os.Root, base string, info fs.FileInfo, mode fs.FileMode) error {
+func chmodVerified(dir hostFolder, base string, info fs.FileInfo, mode fs.FileMode) error {
 	file, err := openVerified(dir, base, info)
 	if err != nil {
 		return err
@@ -45,11 +51,18 @@ func chmodVerified(dir *os.Root, base string, info fs.FileInfo, mode fs.FileMode
 	return errors.Join(file.Chmod(mode), file.Close())
 }
 
-// keepOwner gives a replacement the owner of the file that it replaces, if this user may.
-func keepOwner(dir *os.Root, replacement, original string) {
-	if info, err := dir.Lstat(original); err == nil {
-		if stat, ok := info.Sys().(*syscall.Stat_t); ok {
-			_ = dir.Lchown(replacement, int(stat.Uid), int(stat.Gid))
-		}
+func replace(dir hostFolder, replacement, original string) error {
+	return dir.Rename(replacement, original)
+}
+
+// keepOwner gives a replacement the owner of the file that it replaces, or at least the group, if this user may.
+func keepOwner(original, replacement *os.File) {
+	info, err := original.Stat()
+	if err != nil {
+		return
+	}
+	const unchanged = -1
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok && replacement.Chown(int(stat.Uid), int(stat.Gid)) != nil {
+		_ = replacement.Chown(unchanged, int(stat.Gid))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"hash"
 	"io"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/leash/leash/internal/errno"
 	"github.com/leash/leash/internal/printable"
+	"github.com/leash/leash/internal/record"
 	"github.com/leash/leash/internal/unixmode"
 )
 
@@ -51,14 +53,18 @@ func (f *FS) Load(r io.Reader, except ...string) error {
 	next := f.clone()
 	next.clear(next.root, except)
 	for _, m := range next.mounts {
-		m.taken = map[string]takeover{}
+		m.taken, m.private = map[string]takeover{}, 0
 	}
+	next.kept, next.ctx = 0, f.ctx
 	input := &summingReader{source: r, sum: sha256.New()}
 	archive := tar.NewReader(input)
 	if _, err := readNote(archive); err != nil {
 		return err
 	}
 	for {
+		if err := f.interrupted(); err != nil {
+			return err
+		}
 		before := input.checksum()
 		h, err := archive.Next()
 		if err != nil {
@@ -68,6 +74,7 @@ func (f *FS) Load(r io.Reader, except ...string) error {
 			if stored, err := io.ReadAll(io.LimitReader(archive, 2*sha256.Size)); err != nil || string(stored) != before {
 				return damaged(errors.New("its checksum does not match"))
 			}
+			next.keepBases()
 			f.become(next)
 			return nil
 		}
@@ -75,6 +82,18 @@ func (f *FS) Load(r io.Reader, except ...string) error {
 			return errors.New("it holds more than the overlay's quota (execution.max_disk_bytes)")
 		} else if err != nil {
 			return damaged(fmt.Errorf("%s: %w", printable.Path(h.Name), err))
+		}
+	}
+}
+
+// keepBases reads what the edits began from, which this format lacks, where the sources still have it.
+func (f *FS) keepBases() {
+	for _, m := range f.mounts {
+		for _, name := range slices.Collect(maps.Keys(m.taken)) {
+			n := f.cached(name).node
+			if n != nil && (n.data != nil || n.isSymlink()) {
+				f.keepBase(m, name)
+			}
 		}
 	}
 }
@@ -108,8 +127,8 @@ func (f *FS) clear(dir *node, except []string) {
 		}
 		switch {
 		case excepted(at, except):
-		case n.dir == nil || len(n.dir.entries) == 0 && !n.isMountPoint():
-			delete(dir.dir.entries, name)
+		case n.dir == nil || (len(n.dir.entries) == 0 && !n.isMountPoint()):
+			detach(at)
 			f.dropName(at)
 		case n.owned && n.dir.mount != nil:
 			f.used -= nameCost(at.path())
@@ -124,27 +143,15 @@ func decodeStamp(text string) (s stamp, err error) {
 	}
 	var bits uint32
 	var sum []byte
-	_, err = fmt.Sscanf(text, "%o %d %d %x", &bits, &s.size, &s.modified, &sum)
-	copy(s.hash[:], sum)
-	s.exists, s.mode = true, unixmode.Perm(bits)|unixmode.Type(bits)
+	_, err = fmt.Sscanf(text, "%o %d %d %x", &bits, &s.Size, &s.Modified, &sum)
+	copy(s.Hash[:], sum)
+	s.Exists, s.Mode = true, unixmode.Perm(bits)|unixmode.Type(bits)
 	return s, err
-}
-
-func (f *FS) mountOf(name string) (innermost *mount) {
-	for _, m := range f.mounts {
-		if within(name, m.Target) && (innermost == nil || len(m.Target) > len(innermost.Target)) {
-			innermost = m
-		}
-	}
-	return innermost
 }
 
 func entryPath(name string) (string, error) {
 	name = "/" + strings.TrimSuffix(name, "/")
-	if name == "/" || name != path.Clean(name) || strings.Contains(name, "\x00") {
-		return "", errors.New("the name is not a clean relative path")
-	}
-	return name, nil
+	return name, checkName(name)
 }
 
 func (f *FS) loadEntry(h *tar.Header, data io.Reader) error {
@@ -159,24 +166,20 @@ func (f *FS) loadEntry(h *tar.Header, data io.Reader) error {
 			return err
 		}
 	}
-	if len(name) > maxPath || slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return len(part) > maxName }) {
-		return errno.ENAMETOOLONG
-	}
 	m := f.mountOf(name)
-	record, hasBase := h.PAXRecords[baseRecord]
+	encoded, hasBase := h.PAXRecords[baseRecord]
 	if m != nil && !hasBase && h.Typeflag == tar.TypeDir && name == m.Target {
 		return nil // an empty folder then, a mount now
 	}
-	if hasBase != (m != nil) || isWhiteout && (m == nil || f.holdsMount(name)) {
-		return errors.New("it was saved with other mounts than these")
+	if hasBase != (m != nil) || (isWhiteout && (m == nil || f.holdsMount(name))) {
+		return errOtherMounts
 	}
 	if m != nil {
-		base, err := decodeStamp(record)
+		base, err := decodeStamp(encoded)
 		if err != nil {
 			return err
 		}
-		f.version++
-		m.taken[name] = takeover{base, f.version}
+		f.setTaken(m, name, takeover{base: record.Base{Stamp: base}})
 	}
 	if isWhiteout {
 		return nil
@@ -198,11 +201,7 @@ func (f *FS) loadNode(name string, h *tar.Header, data io.Reader) error {
 		if n, err = f.nodeFrom(h, data); err != nil {
 			return err
 		}
-		parent.dir.put(at.name, n)
-		if n.dir != nil {
-			n.dir = &directory{parent: parent, path: name, mount: parent.dir.mount, merged: parent.dir.merges(name)}
-			parent.links++
-		}
+		attach(at, n)
 	}
 	n.owned, n.mode = true, n.mode.Type()|unixmode.Perm(uint32(h.Mode))
 	n.accessed, n.modified = h.AccessTime, h.ModTime
@@ -222,16 +221,17 @@ func (f *FS) nodeFrom(h *tar.Header, data io.Reader) (n *node, err error) {
 		return n, f.charge(n.held())
 	case h.Typeflag == tar.TypeLink:
 		if n = f.cached("/" + h.Linkname).node; n != nil && (n.data != nil || n.target != "") {
-			n.links++
+			n.links, n.linkID = n.links+1, newLinkID()
 			return n, nil
 		}
 	case h.Typeflag == tar.TypeReg && h.PAXRecords[roleRecord] == roleAttributes:
 		// Its bytes are read from the source, so it must not be a way to a hidden file.
 		name := "/" + h.Name
 		if m := f.mountOf(name); m != nil {
-			now, err := sourceView{m, map[string]bool{}}.stamp(name)
-			if n = f.newNode(0); now.exists && now.mode.IsRegular() {
-				n.data, n.sourceSize = nil, now.size
+			now, err := m.view().stamp(name)
+			n = f.newNode(0)
+			if now.IsFile() {
+				n.data, n.sourceSize = nil, now.Size
 			}
 			return n, err
 		}
@@ -240,5 +240,5 @@ func (f *FS) nodeFrom(h *tar.Header, data io.Reader) (n *node, err error) {
 		n.data, err = f.readContent(data, h.Size)
 		return n, err
 	}
-	return nil, errors.New("this sort of entry is not allowed")
+	return nil, errBadEntry
 }

@@ -2,7 +2,9 @@ package vfs
 
 import (
 	"archive/tar"
+	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -13,8 +15,8 @@ import (
 	"github.com/leash/leash/internal/unixmode"
 )
 
-// The stored form of an overlay is a tar file: the caller's note, the entries,
-// OCI whiteouts for deletions, and a checksum. docs/changes.md specifies it.
+// Format 1 of a stored overlay is a tar file: the caller's note, the entries,
+// OCI whiteouts for deletions, and a checksum. docs/state.md specifies it.
 const (
 	layerFormat    = 1
 	noteEntry      = ".leash-state.json"
@@ -30,10 +32,15 @@ const (
 )
 
 // Save writes the overlay, with a note for the reader and without what the
-// excepted folders hold outside mounts. The sources' own files are not written.
+// excepted folders hold outside mounts. Of the sources' own files only those that
+// were moved are written. What git wrote in their repositories is left out.
 func (f *FS) Save(w io.Writer, note []byte, except ...string) error {
-	frozen, sum := f.Clone(), sha256.New()
-	l := layerWriter{tar.NewWriter(io.MultiWriter(w, sum)), except, map[*node]string{}}
+	f.mu.Lock()
+	frozen := f.clone()
+	f.mu.Unlock()
+	defer frozen.refresh()
+	sum := sha256.New()
+	l := layerWriter{tar.NewWriter(io.MultiWriter(w, sum)), f.ctx, except, map[*node]string{}}
 	if err := l.special(noteEntry, formatRecord, strconv.Itoa(layerFormat), note); err != nil {
 		return err
 	}
@@ -42,10 +49,11 @@ func (f *FS) Save(w io.Writer, note []byte, except ...string) error {
 	}
 	for _, m := range frozen.mounts {
 		for _, name := range slices.Sorted(maps.Keys(m.taken)) {
-			if n, _ := frozen.lastTouched(name, takeover{}); n != nil {
+			n, _ := frozen.lastTouched(name, takeover{})
+			if n != nil || m.taken[name].private {
 				continue
 			}
-			records := map[string]string{roleRecord: roleWhiteout, baseRecord: m.taken[name].base.encode()}
+			records := map[string]string{roleRecord: roleWhiteout, baseRecord: encodeStamp(m.taken[name].base.Stamp)}
 			marker := path.Join(path.Dir(name), whiteoutPrefix+path.Base(name))
 			if err := l.WriteHeader(&tar.Header{Name: marker[1:], PAXRecords: records, Format: tar.FormatPAX}); err != nil {
 				return err
@@ -63,6 +71,7 @@ func (f *FS) Save(w io.Writer, note []byte, except ...string) error {
 
 type layerWriter struct {
 	*tar.Writer
+	ctx    context.Context
 	except []string
 	names  map[*node]string // the first name of each file, for hard links
 }
@@ -84,7 +93,8 @@ func excepted(at place, except []string) bool {
 func (l layerWriter) folder(dir *node) error {
 	for _, name := range slices.Sorted(maps.Keys(dir.dir.entries)) {
 		at := place{dir, name, dir.dir.entries[name]}
-		if at.node.lasts() && !excepted(at, l.except) {
+		private := at.mount() != nil && at.mount().taken[at.path()].private
+		if at.node.lasts() && !private && !excepted(at, l.except) {
 			if err := l.entry(at); err != nil {
 				return err
 			}
@@ -105,7 +115,7 @@ func (l layerWriter) entry(at place) error {
 		Typeflag: tar.TypeReg, PAXRecords: map[string]string{}, Format: tar.FormatPAX,
 	}
 	if m := at.mount(); m != nil {
-		h.PAXRecords[baseRecord] = m.taken[at.path()].base.encode()
+		h.PAXRecords[baseRecord] = encodeStamp(m.taken[at.path()].base.Stamp)
 	}
 	switch first, linked := l.names[n]; {
 	case linked:
@@ -114,21 +124,40 @@ func (l layerWriter) entry(at place) error {
 		h.Typeflag, h.Name = tar.TypeDir, h.Name+"/"
 	case n.isSymlink():
 		h.Typeflag, h.Linkname, l.names[n] = tar.TypeSymlink, n.target, h.Name
+	case n.isMovedOnly():
+		return l.moved(at, h)
 	case n.data == nil:
 		h.PAXRecords[roleRecord] = roleAttributes
 	default:
-		h.Size, l.names[n] = n.data.size, h.Name
+		h.Size, l.names[n] = n.data.Size(), h.Name
 	}
 	err := l.WriteHeader(h)
 	if err == nil && h.Size > 0 {
-		_, err = io.Copy(l, n.data.reader())
+		err = copyUntil(l.ctx, l, n.data.Reader())
 	}
 	return err
 }
 
-func (s stamp) encode() string {
-	if !s.exists {
+// moved writes a file whose bytes are the source's at another path, which this format cannot say.
+func (l layerWriter) moved(at place, h *tar.Header) error {
+	name, found, err := at.mount().view().locate(at.path(), at.node)
+	if err != nil {
+		return pathError("save", at.path(), err)
+	}
+	file, err := at.mount().open(name)
+	if err != nil {
+		return pathError("save", at.path(), err)
+	}
+	h.Size = found.Size
+	if err = l.WriteHeader(h); err == nil {
+		err = copyUntil(l.ctx, l, file)
+	}
+	return errors.Join(err, file.Close())
+}
+
+func encodeStamp(s stamp) string {
+	if !s.Exists {
 		return "absent"
 	}
-	return fmt.Sprintf("%o %d %d %x", unixmode.Of(s.mode), s.size, s.modified, s.hash)
+	return fmt.Sprintf("%o %d %d %x", unixmode.Of(s.Mode), s.Size, s.Modified, s.Hash)
 }

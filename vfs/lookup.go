@@ -10,13 +10,10 @@ import (
 	"github.com/leash/leash/internal/errno"
 )
 
-// maxCachedDirs bounds the memory that a walk over a huge source takes.
-const maxCachedDirs = 20_000
-
 // child finds a name in a folder: in memory, or else in the source.
 func (f *FS) child(dir *node, name string) (*node, error) {
 	d := dir.dir
-	n := d.entries[name]
+	n := f.current(dir, name)
 	if n != nil && (n.owned || n.dir != nil) {
 		return n, nil
 	}
@@ -34,19 +31,19 @@ func (f *FS) child(dir *node, name string) (*node, error) {
 		return nil, err
 	}
 	if n == nil || n.mode.Type() != info.Mode().Type() {
-		n = &node{inode: sourceInode(path, f.forgotAt), links: 1}
+		n = &node{inode: sourceInode(path, f.forgotAt), links: 1, checked: f.epoch}
 	}
 	n.adopt(info)
 	if info.IsDir() {
 		n.dir, n.links = &directory{parent: dir, path: path, mount: d.mount, merged: true}, folderLinks(info)
 		d.put(strings.Clone(name), n)
-		f.cachedDirs++
+		f.cachedDirs = append(f.cachedDirs, n)
 	}
 	return n, nil
 }
 
 func (n *node) adopt(info fs.FileInfo) {
-	n.mode, n.sourceSize = info.Mode()&(fs.ModeType|permBits), info.Size()
+	n.mode, n.sourceSize = info.Mode()&storedBits, info.Size()
 	n.accessed, n.modified, n.changed = info.ModTime(), info.ModTime(), info.ModTime()
 }
 
@@ -59,8 +56,11 @@ func sourceInode(path string, epoch Version) uint64 {
 }
 
 // list merges a folder's entries with the source's, in byte order.
-func list(dir *node) ([]Entry, error) {
+func (f *FS) list(dir *node) ([]Entry, error) {
 	d := dir.dir
+	for name := range d.entries {
+		f.current(dir, name)
+	}
 	var entries []Entry
 	if d.merged {
 		found, err := d.mount.list(d.path)
@@ -69,7 +69,7 @@ func list(dir *node) ([]Entry, error) {
 		}
 		entries = slices.DeleteFunc(found, func(e Entry) bool {
 			n := d.entries[e.Name]
-			return n != nil && (n.owned || n.dir != nil) || !d.mount.shows(d.join(e.Name))
+			return (n != nil && (n.owned || n.dir != nil)) || !d.mount.shows(d.join(e.Name))
 		})
 	}
 	for name, n := range d.entries {
@@ -93,54 +93,8 @@ func (f *FS) Entries(name string) (entries []Entry, err error) {
 		case at.node.mode&mayRead == 0:
 			return errno.EACCES
 		}
-		entries, err = list(at.node)
+		entries, err = f.list(at.node)
 		return err
 	})
 	return entries, err
-}
-
-// Refresh forgets what is cached of the sources' folders, so that changes made
-// to them from outside show, and closes the handles held on them.
-func (f *FS) Refresh() {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.forget(f.outdatedCopies())
-	f.refresh()
-}
-
-func (f *FS) refresh() {
-	f.dropCache()
-	for _, m := range f.mounts {
-		if host, ok := m.Source.(*HostDir); ok {
-			host.dropHandles()
-		}
-	}
-}
-
-func (f *FS) dropCache() {
-	if f.cachedDirs > 0 {
-		f.cachedDirs = 0
-		f.prune(f.root)
-	}
-}
-
-// prune drops the cached folders below dir that hold nothing of the overlay's.
-func (f *FS) prune(dir *node) {
-	for name, n := range dir.dir.entries {
-		if n.dir == nil {
-			continue
-		}
-		f.prune(n)
-		if n.owned || n.isMountPoint() {
-			continue
-		}
-		if n.opens == 0 && len(n.dir.entries) == 0 {
-			delete(dir.dir.entries, name)
-			continue
-		}
-		// It stays, so the next refresh has to look at it again.
-		f.cachedDirs = 1
-		found, err := sourceView{n.dir.mount, map[string]bool{}}.stamp(n.dir.path)
-		n.dir.merged = err == nil && found.mode.IsDir()
-	}
 }

@@ -19,10 +19,13 @@ type Mount struct {
 	// Source is any filesystem. Use [OpenHostDir] for a folder of the host:
 	// afero.BasePathFs can be raced into following a symbolic link out of its base.
 	Source afero.Fs
+	// Missing says that the source's folder is gone, and that Source only stands
+	// in for it. Changes are then listed and shown against what they began from.
+	Missing bool
 	// ReadOnly makes writes fail with EROFS. Otherwise they stay in the overlay.
 	ReadOnly bool
 	// Hidden files of the source do not exist in the overlay and are never applied over.
-	// A path is hidden if any one of the lists matches it.
+	// A path is hidden if any one of the lists matches it, or a link in the source that leads to it.
 	Hidden []Globs
 	// Protected paths are applied only if [PlanOptions] names them.
 	Protected []Globs
@@ -32,10 +35,21 @@ type mount struct {
 	Mount
 	rooted            bool // whether the source's names start with a slash
 	hidden, protected ruleSets
-	// taken holds each path where the overlay has replaced or deleted the source's entry.
+	links             linkGuard
+	// gitFolders tells for a folder whether it is a repository's own in the source. A refresh empties it.
+	gitFolders map[string]bool
+	edits
+}
+
+// edits is what a mount keeps when it is mounted again.
+type edits struct {
+	// taken holds each path where the overlay has replaced or deleted the source's entry. Change it with setTaken.
 	taken map[string]takeover
-	// seen holds what the source's files were like when they were last read.
-	seen map[string]stamp
+	// private counts those of them that are git's.
+	private int
+	// hasMoves is set once a node may have an origin.
+	hasMoves bool
+	seen     readRecord
 }
 
 // Mount adds a mount, reading nothing but its root. Mount outer folders before
@@ -46,7 +60,7 @@ func (f *FS) Mount(spec Mount) error {
 		return fmt.Errorf("mount at %q: needs a source, and an absolute target other than /", spec.Target)
 	}
 	spec.Target = path.Clean(spec.Target)
-	m := &mount{Mount: spec, taken: map[string]takeover{}}
+	m := &mount{Mount: spec, edits: edits{taken: map[string]takeover{}}}
 	var hiddenErr, protectedErr error
 	m.hidden, hiddenErr = compileRules(spec.Hidden)
 	m.protected, protectedErr = compileRules(spec.Protected)
@@ -58,13 +72,13 @@ func (f *FS) Mount(spec Mount) error {
 	if err != nil {
 		return pathError("mount", spec.Target, err)
 	}
-	return f.locked("mount", spec.Target, func() error { return f.attach(m, info) })
+	return f.locked("mount", spec.Target, func() error { return f.addMount(m, info) })
 }
 
-func (f *FS) attach(m *mount, root fs.FileInfo) error {
+func (f *FS) addMount(m *mount, root fs.FileInfo) error {
 	for _, old := range f.mounts {
 		if old.Target == m.Target {
-			m.taken, m.seen = old.taken, old.seen
+			m.edits = old.edits
 			*old = *m
 			f.refresh()
 			return nil
@@ -75,7 +89,8 @@ func (f *FS) attach(m *mount, root fs.FileInfo) error {
 		return err
 	}
 	name := path.Base(m.Target)
-	if old := parent.dir.entries[name]; old != nil && (old.dir == nil || len(old.dir.entries) > 0) {
+	old := parent.dir.entries[name]
+	if old != nil && (old.dir == nil || len(old.dir.entries) > 0) {
 		return errno.EBUSY
 	}
 	n := &node{inode: sourceInode(m.Target, 0), links: folderLinks(root)}
@@ -90,16 +105,19 @@ func (f *FS) attach(m *mount, root fs.FileInfo) error {
 // and stands in for those that are missing without recording a change.
 func (f *FS) ensureFolder(name string) (*node, error) {
 	dir := f.root
-	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '/' }) {
+	for part := range strings.FieldsFuncSeq(name, isSlash) {
 		n, err := f.child(dir, part)
 		if err != nil {
 			return nil, err
 		}
-		if n == nil || !n.owned && n.dir == nil {
+		if n == nil || (!n.owned && n.dir == nil) {
 			n = f.newNode(fs.ModeDir | 0o755)
 			n.dir = &directory{parent: dir, path: dir.dir.join(part), mount: dir.dir.mount}
-			if n.owned = dir.dir.mount == nil; n.owned {
+			n.owned = dir.dir.mount == nil
+			if n.owned {
 				f.used += nameCost(n.dir.path)
+			} else {
+				f.cachedDirs = append(f.cachedDirs, n)
 			}
 			dir.dir.put(part, n)
 		} else if n.dir == nil {
@@ -120,6 +138,16 @@ func within(name, dir string) bool {
 	return ok && (rest == "" || rest[0] == '/' || dir == "/")
 }
 
+// mountOf returns the innermost mount that holds a clean path, or nil.
+func (f *overlay) mountOf(name string) (innermost *mount) {
+	for _, m := range f.mounts {
+		if within(name, m.Target) && (innermost == nil || len(m.Target) > len(innermost.Target)) {
+			innermost = m
+		}
+	}
+	return innermost
+}
+
 // holdsMount reports whether a mount lies at or below a path.
 func (f *FS) holdsMount(name string) bool {
 	return slices.ContainsFunc(f.mounts, func(m *mount) bool { return within(m.Target, name) })
@@ -129,10 +157,6 @@ func (f *FS) holdsMount(name string) bool {
 func (m *mount) shows(name string) bool {
 	_, taken := m.taken[name]
 	return !taken && !m.hides(name)
-}
-
-func (m *mount) hides(name string) bool {
-	return m.hidden.match(name, m.Target) || strings.HasPrefix(path.Base(name), stagingPrefix)
 }
 
 // writable returns EROFS for a read-only mount. m is nil outside every mount.

@@ -3,6 +3,8 @@ package vfs
 import (
 	"io/fs"
 
+	"context"
+	"github.com/leash/leash/internal/content"
 	"github.com/leash/leash/internal/errno"
 	"github.com/leash/leash/internal/openflag"
 )
@@ -22,6 +24,7 @@ func (f *FS) OpenHandle(name string, flag int, perm fs.FileMode) (file *File, er
 		case creates && wantsDir:
 			return errno.EISDIR
 		case at.node == nil && !creates:
+			f.noteAbsent(at, flag)
 			return errno.ENOENT
 		case at.node == nil:
 			file, err = f.createFile(at, name, flag, perm)
@@ -51,7 +54,7 @@ func (f *FS) createFile(at place, name string, flag int, perm fs.FileMode) (*Fil
 
 func (f *FS) newFile(at place, name string, flag int) *File {
 	at.node.opens++
-	return &File{fs: f, at: at, name: name, flag: flag}
+	return &File{fs: f.WithContext(context.Background()), at: at, name: name, flag: flag}
 }
 
 func reads(flag int) bool  { return flag&openflag.WriteOnly == 0 }
@@ -90,18 +93,17 @@ func (f *FS) open(at place, name string, flag int) (*File, error) {
 	if f.openSources == maxOpenSources {
 		return nil, errno.EMFILE
 	}
-	m, path := at.mount(), at.path()
-	source, err := m.open(path)
+	source, sourcePath, err := openBorrowed(at)
 	if err != nil {
 		return nil, err
 	}
 	if !n.owned {
-		m.noteRead(path, n)
+		f.noteRead(at, flag)
 		// Others who open this name must find the same node, to share a later copy-up.
 		at.parent.dir.put(at.name, n)
 	}
 	file := f.newFile(at, name, flag)
-	file.source = source
+	file.source, file.sourcePath = source, sourcePath
 	f.openSources++
 	return file, nil
 }
@@ -113,19 +115,29 @@ func (f *FS) prepareToWrite(at place, truncate bool) error {
 	if err := f.own(at); err != nil {
 		return err
 	}
-	f.used -= at.node.held()
-	at.node.data = &content{}
-	f.modify(at.node)
+	n := at.node
+	f.modify(n)
+	if n.isBorrowed() {
+		f.keepBase(at.mount(), at.path())
+		f.keepOrigin(n)
+	}
+	f.used -= n.held()
+	n.data = &content.Content{}
 	return nil
 }
 
 // Reopen opens the same file again with an offset of its own, as /dev/fd/N does.
 func (h *File) Reopen(flag int) (file *File, err error) {
 	err = h.fs.locked("open", h.name, func() (err error) {
-		if n := h.at.node; h.closed.Load() || n.links == 0 && n.data == nil {
+		n := h.at.node
+		if h.closed.Load() || (n.links == 0 && n.data == nil) {
 			return errno.ENOENT
 		}
-		file, err = h.fs.open(h.at, h.name, flag)
+		at := h.at
+		if len(n.paths) > 0 {
+			at = h.fs.cached(n.paths[0]) // it may have moved
+		}
+		file, err = h.fs.open(at, h.name, flag|openflag.Unnamed)
 		return err
 	})
 	return file, err

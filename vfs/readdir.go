@@ -13,7 +13,7 @@ func (h *File) Entries() (entries []Entry, err error) {
 		if h.at.node.dir == nil {
 			return errno.ENOTDIR
 		}
-		entries, err = list(h.at.node)
+		entries, err = h.fs.list(h.at.node)
 		return err
 	})
 	return entries, err

@@ -3,7 +3,10 @@ package vfs
 import "github.com/leash/leash/internal/errno"
 
 // Unlink removes anything but a folder. A file that is open lives on without a name.
-func (f *FS) Unlink(name string) error {
+func (f *FS) Unlink(name string) error { return f.unlink(name, true) }
+
+// unlink keeps a small file's content, if keep is set, so that a diff can show it even after the source has changed.
+func (f *FS) unlink(name string, keep bool) error {
 	return f.locked("unlink", name, func() error {
 		at, wantsDir, err := f.resolve(name, false)
 		switch {
@@ -16,10 +19,11 @@ func (f *FS) Unlink(name string) error {
 		case wantsDir:
 			return errno.ENOTDIR
 		}
-		if err = mayChange(at.parent); err == nil {
-			f.remove(at)
+		if err := mayChange(at.parent); err != nil {
+			return err
 		}
-		return err
+		f.remove(at, keep)
+		return nil
 	})
 }
 
@@ -40,10 +44,11 @@ func (f *FS) Rmdir(name string) error {
 		if err := mayChange(at.parent); err != nil {
 			return err
 		}
-		if err = f.removableFolder(at.node); err == nil {
-			f.remove(at)
+		if err := f.removableFolder(at.node); err != nil {
+			return err
 		}
-		return err
+		f.remove(at, false)
+		return nil
 	})
 }
 
@@ -54,29 +59,34 @@ func (f *FS) removableFolder(n *node) error {
 	case n == f.root || n.isMountPoint():
 		return errno.EBUSY
 	}
-	entries, err := list(n)
+	entries, err := f.list(n)
 	if len(entries) > 0 {
 		return errno.ENOTEMPTY
 	}
 	return err
 }
 
-func (f *FS) remove(at place) {
+func (f *FS) remove(at place, keep bool) {
+	n := at.node
+	f.journal.noteNames(n)
 	f.vacate(at)
+	if !n.owned && (n.isSymlink() || (keep && n.mode.IsRegular() && f.mayKeep.spend(n.sourceSize))) {
+		f.keepBase(at.mount(), at.path())
+	}
 	f.dropName(at)
 	f.modify(at.parent)
 }
 
 // vacate takes a node out of its folder, and leaves the source's entry masked.
 func (f *FS) vacate(at place) {
+	name, m := at.path(), at.mount()
 	f.take(at)
-	if m := at.mount(); m != nil && !m.taken[at.path()].base.exists {
-		delete(m.taken, at.path())
+	masks := m != nil && m.taken[name].base.Exists
+	if !masks {
+		f.dropTaken(m, name)
+		f.journal.noteGone(name)
 	}
-	delete(at.parent.dir.entries, at.name)
-	if at.node.dir != nil {
-		at.parent.links = max(2, at.parent.links-1)
-	}
+	detach(at)
 }
 
 // dropName gives back what a name that is gone counted against the quota.
@@ -85,7 +95,8 @@ func (f *FS) dropName(at place) {
 	if n.owned {
 		f.used -= nameCost(at.path())
 	}
-	if n.links--; n.dir != nil {
+	n.links--
+	if n.dir != nil {
 		n.links, n.dir.merged = 0, false
 	}
 	f.collect(n)

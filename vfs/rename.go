@@ -1,9 +1,12 @@
 package vfs
 
-import "github.com/leash/leash/internal/errno"
+import (
+	"github.com/leash/leash/internal/errno"
+	"github.com/leash/leash/internal/record"
+)
 
-// Rename is rename(2), and works across mounts. What it moves of a source is
-// copied into the overlay, so that has to fit the quota.
+// Rename is rename(2), and works across mounts. Within a mount it copies no
+// folder's contents. What leaves its mount is copied, and has to fit the quota.
 func (f *FS) Rename(oldName, newName string) error {
 	return f.locked("rename", oldName, func() error {
 		from, fromWantsDir, err := f.resolve(oldName, false)
@@ -26,16 +29,20 @@ func (f *FS) Rename(oldName, newName string) error {
 		if err := f.mayRename(from, to); err != nil {
 			return err
 		}
-		if err := f.copyUpTree(from); err != nil {
+		if err := f.prepareToMove(from, to); err != nil {
 			return err
 		}
-		if err := f.chargeForMove(from, to); err != nil {
-			return err
-		}
+		var replacedOrigin *record.Origin
 		if to.node != nil {
-			f.remove(to)
+			replacedOrigin = to.node.origin
+			f.keepOrigin(to.node)
+			f.remove(to, false)
 		}
 		f.move(from, place{to.parent, to.name, nil})
+		// Editors replace a file by a new one, which is still that half of a move.
+		if n := from.node; n.origin == nil && n.data != nil {
+			n.origin = replacedOrigin
+		}
 		f.modify(from.parent)
 		f.modify(to.parent)
 		return nil
@@ -88,8 +95,7 @@ func (f *FS) chargeForMove(from, to place) error {
 func (f *FS) move(from, to place) {
 	n := from.node
 	if n.dir == nil {
-		f.vacate(from)
-		f.insert(to, n)
+		f.moveFile(from, to)
 		return
 	}
 	f.vacate(from)
@@ -101,5 +107,26 @@ func (f *FS) move(from, to place) {
 		if child.owned {
 			f.move(place{old, name, child}, place{n, name, nil})
 		}
+	}
+}
+
+func (f *FS) moveFile(from, to place) {
+	n, m := from.node, from.mount()
+	f.journal.noteNames(n)
+	unmerged := m != nil && m.taken[from.path()].unmerged
+	f.vacate(from)
+	if m != nil && n.origin == nil {
+		name := from.path()
+		if base := m.taken[name].base; base.Exists && !base.Mode.IsDir() {
+			n.origin = &record.Origin{Path: name, Stamp: base.Unhashed()}
+			m.hasMoves = true
+		}
+	}
+	if n.origin != nil && n.origin.Path == to.path() {
+		n.origin = nil
+	}
+	f.insert(to, n)
+	if unmerged && to.mount() != nil {
+		f.markUnmerged(to.mount(), to.path())
 	}
 }

@@ -63,7 +63,7 @@ func (f *FS) resolve(name string, follow bool) (at place, wantsDir bool, err err
 			return at, false, err
 		}
 		name = rest[end:]
-		if at.node == nil || !at.node.isSymlink() || !follow && strings.TrimLeft(name, "/") == "" {
+		if at.node == nil || !at.node.isSymlink() || (!follow && strings.TrimLeft(name, "/") == "") {
 			continue
 		}
 		if followed++; followed > maxSymlinks {
@@ -95,6 +95,12 @@ func (f *FS) step(dir *node, name string) (place, error) {
 		return place{}, errno.ENAMETOOLONG
 	}
 	n, err := f.child(dir, name)
+	if n == nil && err == nil && dir.dir.merged {
+		if stored := dir.dir.mount.storedForm(dir.dir.path, name); stored != name {
+			name = stored
+			n, err = f.child(dir, name)
+		}
+	}
 	return place{dir, name, n}, err
 }
 
@@ -145,3 +151,17 @@ func readlink(at place) (string, error) {
 	}
 	return at.mount().readlink(at.path())
 }
+
+// cached returns the node in memory at a clean path that is free of links.
+func (f *overlay) cached(name string) place {
+	at := place{f.root, "/", f.root}
+	for part := range strings.FieldsFuncSeq(name, isSlash) {
+		if at.node == nil || at.node.dir == nil {
+			return place{}
+		}
+		at = place{at.node, part, at.node.dir.entries[part]}
+	}
+	return at
+}
+
+func isSlash(r rune) bool { return r == '/' }

@@ -1,79 +1,83 @@
 package vfs
 
 import (
-	"path"
 	"slices"
+
+	"github.com/leash/leash/internal/record"
 )
 
-// Revert gives up the overlay's changes at and below the paths, or in all
-// mounts if there is none, so that the sources show again. It returns what it undid.
+// Revert gives up the overlay's changes at and below the paths, or in all mounts
+// if there is none, so that the sources show again. A moved file goes back to where
+// it was, and what git wrote there goes too. It returns the changes that it undid.
 func (f *FS) Revert(paths ...string) ([]Change, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	found, err := f.differences(Selection{Paths: paths})
+	defer f.refresh()
+	found := f.selected(Selection{Paths: paths})
+	if len(paths) > 0 {
+		found = f.withVacatedOrigins(found)
+	}
+	found, err := f.compare(found)
 	if err != nil {
 		return nil, err
 	}
 	for _, d := range found {
 		f.reviveFolders(d)
 	}
-	f.forget(found)
+	for _, d := range slices.Backward(found) {
+		f.giveBack(d.mount, d.path)
+		f.setRead(d.mount, d.path, record.Base{})
+		d.removeLeftover()
+	}
 	return summarise(found), nil
+}
+
+func (f *FS) withVacatedOrigins(found []*difference) []*difference {
+	present := map[string]bool{}
+	for _, d := range found {
+		present[d.path] = true
+	}
+	for _, d := range found {
+		if d.want == nil || d.want.origin == nil || present[d.want.origin.Path] {
+			continue
+		}
+		name := d.want.origin.Path
+		present[name] = true
+		if m := f.mountOf(name); m != nil {
+			if from := f.differenceAt(m, name); from != nil && from.want == nil && f.hasRoomFor(m, name) {
+				found = append(found, from)
+			}
+		}
+	}
+	return found
+}
+
+// hasRoomFor reports whether no file has taken the place of a folder above a path.
+func (f *FS) hasRoomFor(m *mount, name string) bool {
+	for dir := parentOf(name); len(dir) > len(m.Target); dir = parentOf(dir) {
+		if n := f.cached(dir).node; n != nil && n.dir == nil {
+			return false
+		}
+	}
+	return true
 }
 
 // reviveFolders undoes the deletion of the folders above an entry, but not of their other entries.
 func (f *FS) reviveFolders(d *difference) {
-	for dir := path.Dir(d.path); d.base.exists && len(dir) > len(d.mount.Target); dir = path.Dir(dir) {
-		if n := f.cached(dir).node; n == nil {
-			delete(d.mount.taken, dir)
+	m := d.mount
+	for dir := parentOf(d.path); d.base.Exists && len(dir) > len(m.Target); dir = parentOf(dir) {
+		if _, taken := m.taken[dir]; taken && f.cached(dir).node == nil {
+			f.giveBack(m, dir)
 		}
 	}
 }
 
-// outdatedCopies finds files that were touched or rewritten without being
-// changed, and that the source has changed since. They would mask its new content.
-func (f *FS) outdatedCopies() (outdated []*difference) {
-	for _, m := range f.mounts {
-		var names []string
-		for name, t := range m.taken {
-			if n, _ := f.lastTouched(name, t); n != nil && n.opens == 0 && n.mode.IsRegular() && n.size() == t.base.size && t.base.exists {
-				names = append(names, name)
-			}
-		}
-		slices.Sort(names)
-		view := sourceView{m, map[string]bool{}}
-		for _, name := range names {
-			d := &difference{path: name, mount: m, base: m.taken[name].base, want: f.cached(name).node}
-			if now, err := view.stamp(name); err == nil && !now.same(d.base) && d.equals(d.base, false) {
-				outdated = append(outdated, d)
-			}
-		}
+// removeLeftover removes the file that an interrupted apply left on the host for this path.
+func (d *difference) removeLeftover() {
+	if d.mount.ReadOnly || !d.hasContent() {
+		return
 	}
-	return outdated
-}
-
-// forget hands paths back to their sources. A folder that still holds changes stays in memory.
-func (f *FS) forget(differences []*difference) {
-	for _, d := range slices.Backward(differences) {
-		delete(d.mount.taken, d.path)
-		delete(d.mount.seen, d.path)
-		at := f.cached(d.path)
-		switch n := at.node; {
-		case n == nil || !n.owned:
-		case n.dir == nil:
-			delete(at.parent.dir.entries, at.name)
-			f.dropName(at)
-		default:
-			f.used -= nameCost(d.path)
-			n.owned = false
-			if info, err := d.mount.lstat(d.path); err == nil && info.IsDir() {
-				n.adopt(info)
-			}
-		}
-	}
-	if len(differences) > 0 {
-		f.version++
-		f.forgotAt, f.cachedDirs = f.version, 1
-		f.refresh()
+	if _, err := d.mount.lstat(d.stagedPath()); err == nil {
+		d.unstage()
 	}
 }

@@ -77,7 +77,7 @@ func (m *mount) withUsableMode(info fs.FileInfo) fs.FileInfo {
 	if _, isHost := m.Source.(*HostDir); isHost {
 		return info
 	}
-	if _, isIOFS := m.Source.(afero.FromIOFS); isIOFS && !m.ReadOnly || mode.Perm() == 0 {
+	if _, isIOFS := m.Source.(afero.FromIOFS); (isIOFS && !m.ReadOnly) || mode.Perm() == 0 {
 		mode |= mayRead | mayWrite
 	}
 	if info.IsDir() {
@@ -115,7 +115,7 @@ func (m *mount) list(name string) ([]Entry, error) {
 		var found []fs.DirEntry
 		found, err = fast.ReadDir(-1)
 		for _, e := range found {
-			entries = append(entries, Entry{e.Name(), e.Type()})
+			entries = append(entries, Entry{e.Name(), portableType(e.Type())})
 		}
 	} else {
 		var found []fs.FileInfo
@@ -125,4 +125,19 @@ func (m *mount) list(name string) ([]Entry, error) {
 		}
 	}
 	return entries, sourceError(errors.Join(err, folder.Close()))
+}
+
+func portableType(kind fs.FileMode) fs.FileMode {
+	if isJunction(kind) {
+		return fs.ModeSymlink
+	}
+	return kind
+}
+
+// storedForm returns a name as the source's folder has it, where a host takes two Unicode forms for one.
+func (m *mount) storedForm(dir, name string) string {
+	if host, isHost := m.Source.(*HostDir); isHost && !isASCII(name) {
+		return host.storedForm(m.relative(dir + "/" + name))
+	}
+	return name
 }

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/leash/leash/internal/linediff"
 )
@@ -64,32 +66,43 @@ func (v *Version) label(name string) string {
 	return name
 }
 
-// Append appends the patch that turns before into after. A version that is nil does not exist.
-func Append(out []byte, name string, before, after *Version) []byte {
+// File is what becomes of one file. A version that is nil does not exist, and the names differ for a rename.
+type File struct {
+	OldName, NewName string
+	Before, After    *Version
+}
+
+// Append appends the patch for a file.
+func Append(out []byte, file File) []byte {
+	before, after := file.Before, file.After
 	if before != nil && after != nil && before.Mode.Type() != after.Mode.Type() {
-		return Append(Append(out, name, before, nil), name, nil, after)
+		out = Append(out, File{file.OldName, file.OldName, before, nil})
+		return Append(out, File{file.NewName, file.NewName, nil, after})
 	}
-	oldName, newName, modes, keptMode := quote("a/"+name), quote("b/"+name), "", ""
+	oldName, newName, header, keptMode := quote("a/"+file.OldName), quote("b/"+file.NewName), "", ""
 	switch {
 	case before == nil && after == nil:
 		return out
 	case before == nil:
-		modes = "new file mode " + Mode(after.Mode) + "\n"
+		header = "new file mode " + Mode(after.Mode) + "\n"
 	case after == nil:
-		modes = "deleted file mode " + Mode(before.Mode) + "\n"
+		header = "deleted file mode " + Mode(before.Mode) + "\n"
 	case Mode(before.Mode) != Mode(after.Mode):
-		modes = "old mode " + Mode(before.Mode) + "\nnew mode " + Mode(after.Mode) + "\n"
+		header = "old mode " + Mode(before.Mode) + "\nnew mode " + Mode(after.Mode) + "\n"
 	default:
 		keptMode = " " + Mode(after.Mode)
 	}
+	if file.OldName != file.NewName {
+		header += fmt.Sprintf("similarity index %d%%\nrename from %s\nrename to %s\n", file.similarity(), quote(file.OldName), quote(file.NewName))
+	}
 	oldID, newID := before.objectID(), after.objectID()
-	if oldID != newID || modes != "" {
-		out = fmt.Appendf(out, "diff --git %s %s\n%s", oldName, newName, modes)
+	if oldID != newID || header != "" {
+		out = fmt.Appendf(out, "diff --git %s %s\n%s", oldName, newName, header)
 	}
 	if oldID == newID {
 		return out
 	}
-	if !isText(before.data()) || !isText(after.data()) {
+	if !file.isText() {
 		return appendLiteral(fmt.Appendf(out, "index %s..%s%s\nGIT binary patch\n", oldID, newID, keptMode), after.data())
 	}
 	out = fmt.Appendf(out, "index %.7s..%.7s%s\n", oldID, newID, keptMode)
@@ -97,11 +110,58 @@ func Append(out []byte, name string, before, after *Version) []byte {
 		return out
 	}
 	out = fmt.Appendf(out, "--- %s\n+++ %s\n", before.label(oldName), after.label(newName))
-	return appendHunks(out, slices.Collect(strings.Lines(string(before.data()))), slices.Collect(strings.Lines(string(after.data()))))
+	return appendHunks(out, before.lines(), after.lines())
 }
 
-func isText(data []byte) bool {
-	return bytes.IndexByte(data, 0) < 0 && bytes.Count(data, []byte{'\n'}) <= maxLines
+func (v *Version) lines() []string { return slices.Collect(strings.Lines(string(v.data()))) }
+
+// similarity returns the percentage of lines that stay.
+func (f File) similarity() int {
+	if bytes.Equal(f.Before.data(), f.After.data()) {
+		return 100
+	}
+	if !f.isText() {
+		return 0
+	}
+	added, deleted := f.changedLines()
+	had := len(f.Before.lines())
+	return 100 * (had - deleted) / max(had, had-deleted+added)
+}
+
+func (f File) changedLines() (added, deleted int) {
+	for _, e := range linediff.Lines(f.Before.lines(), f.After.lines(), effort) {
+		added, deleted = added+e.NewEnd-e.New, deleted+e.OldEnd-e.Old
+	}
+	return added, deleted
+}
+
+// isText reports whether the change is shown line by line. Unlike in git a NUL
+// byte does not prevent that, since adding one would hide an edit from its reviewer.
+func (f File) isText() bool {
+	before, after := f.Before.data(), f.After.data()
+	if max(bytes.Count(before, []byte{'\n'}), bytes.Count(after, []byte{'\n'})) > maxLines {
+		return false
+	}
+	hasNUL := bytes.IndexByte(before, 0) >= 0 || bytes.IndexByte(after, 0) >= 0
+	return !hasNUL || startsAsText(before) || startsAsText(after)
+}
+
+// startsAsText reports whether the data begins with lines that a person could read, NUL bytes aside.
+func startsAsText(data []byte) bool {
+	const sampled, mostOddPercent = 8000, 2
+	sample := data[:min(len(data), sampled)]
+	readable, odd := 0, 0
+	for _, r := range string(sample) {
+		switch {
+		case r == 0:
+		case r == utf8.RuneError || (unicode.IsControl(r) && !unicode.IsSpace(r)):
+			odd++
+		default:
+			readable++
+		}
+	}
+	hasLine := bytes.IndexByte(sample, '\n') >= 0 || bytes.IndexByte(sample, 0) < 0
+	return hasLine && readable > 0 && 100*odd <= mostOddPercent*readable
 }
 
 // quote writes a name as git does when it holds anything but plain ASCII.

@@ -13,3 +13,7 @@ const (
 	Truncate  = os.O_TRUNC
 	Append    = os.O_APPEND
 )
+
+// Unnamed is leash's own flag, for a file that a command has come upon and was
+// not given by name. Such a read does not show that the agent knows the file's present content.
+const Unnamed = 1 << 30
