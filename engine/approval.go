@@ -50,6 +50,8 @@ func (c *call) ask(ctx context.Context, request ApprovalRequest) error {
 	defer cancel()
 	approved, err := false, errNobodyToAsk
 	if approve != nil && ctx.Err() == nil {
+		stopLending := c.sandbox.lendTurn()
+		defer stopLending()
 		approved, err = approve(ctx, request)
 	}
 	switch {
@@ -106,14 +108,15 @@ func (c *call) approveCommand(p *proc.Process, args []string, key string) (refus
 
 // approvePlan asks about changes. The list is always whole; the diff comes along where it is short enough.
 func (c *call) approvePlan(ctx context.Context, plan *vfs.Plan) error {
-	text := "Apply these changes to the files on the host?\n\n" + strings.Join(texts(plan.Changes), "\n")
+	patch := plan.Patch()
+	text := "Apply these changes to the files on the host?\n\n" + strings.Join(patch.Summary(), "\n")
 	request := ApprovalRequest{Changes: plan.Changes}
 	if len(text) > maxShown {
 		return c.recordAnswer(request, errors.New("there are too many changes to show; name fewer paths"))
 	}
 	diff := limitedBuffer{room: maxShown - len(text)}
-	if plan.Diff(&diff) == nil {
-		request.Text = text + "\n\n" + printable.Text(strings.TrimSuffix(diff.String(), "\n"))
+	if patch.WriteEdits(&diff) == nil {
+		request.Text = strings.TrimRight(text+"\n\n"+printable.Text(diff.String()), "\n")
 	} else {
 		request.Text = text + "\n\nThe diff is too long to show here. To read it first, decline and run `leash changes diff`."
 	}

@@ -2,26 +2,47 @@ package engine
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/leash/leash/engine/internal/audit"
-	"github.com/leash/leash/policies"
+	"github.com/leash/leash/engine/internal/history"
 	"github.com/leash/leash/vfs"
 )
 
-// ErrApplyForbidden is the error of [Sandbox.Apply] under `apply: never`.
-var ErrApplyForbidden = errors.New("nothing may be applied to the host: the policy, or the one that the state file was made under, says `apply: never`")
+// desk is where a script or a person works on the changes, during a turn.
+type desk struct {
+	*Sandbox
+	// fs stops when the script or the caller's context does.
+	fs  *vfs.FS
+	log *audit.Log
+	// forPerson is false for a script, which may not learn of the host or of hidden files.
+	forPerson bool
+}
 
-// Applied is the outcome of an apply.
-type Applied struct {
-	Changes []vfs.Change
-	// LeftOut lists what stays pending, such as hidden and protected paths.
-	LeftOut []vfs.Problem
+func (s *Sandbox) personsDesk(ctx context.Context) desk {
+	return desk{s, s.fs.WithContext(ctx), s.engine.log.For("", s.secrets), true}
+}
+
+// read and edit run one of the Go API's calls.
+func (s *Sandbox) read(ctx context.Context, run func(desk) error) error {
+	return orCause(ctx, s.reading(ctx, func() error { return run(s.personsDesk(ctx)) }))
+}
+
+func (s *Sandbox) edit(ctx context.Context, run func(desk) error) error {
+	return orCause(ctx, s.withTurn(ctx, func() error { return run(s.personsDesk(ctx)) }))
+}
+
+// orCause adds why a context ended to the error that this may have caused.
+func orCause(ctx context.Context, err error) error {
+	if err != nil && ctx.Err() != nil && !errors.Is(err, context.Cause(ctx)) {
+		return errors.Join(context.Cause(ctx), err)
+	}
+	return err
 }
 
 // selection takes paths in the sandbox, relative to dir. None selects everything.
@@ -36,138 +57,126 @@ func selection(dir string, paths []string) vfs.Selection {
 	return which
 }
 
+func (s *Sandbox) selection(paths []string) vfs.Selection { return selection(s.engine.workDir(), paths) }
+
 // Changes lists how the mounts differ from their sources, at and below the
 // paths. Here and below, paths are the sandbox's, relative to where scripts start, and none means all.
 func (s *Sandbox) Changes(ctx context.Context, paths ...string) (changes []vfs.Change, err error) {
-	err = s.withTurn(ctx, func() error {
-		changes, err = s.fs.Changes(selection(s.engine.workDir(), paths))
+	err = s.read(ctx, func(d desk) error {
+		changes, err = d.fs.Changes(s.selection(paths))
 		return err
 	})
 	return changes, err
 }
 
-// Diff writes the changes as a patch for `git apply`.
-func (s *Sandbox) Diff(ctx context.Context, w io.Writer, paths ...string) error {
-	return s.withTurn(ctx, func() error { return s.fs.Diff(w, selection(s.engine.workDir(), paths)) })
+// Conflicts lists the changes whose files the host has changed too, or that hold conflict markers.
+func (s *Sandbox) Conflicts(ctx context.Context, paths ...string) (conflicts []vfs.Problem, err error) {
+	err = s.read(ctx, func(d desk) error {
+		conflicts, err = d.fs.Conflicts(s.selection(paths))
+		return err
+	})
+	return conflicts, err
 }
 
-// Revert gives up the changes, and returns them.
+// Diff writes the changes as a patch for `git apply`, each against the content that its edit began from.
+func (s *Sandbox) Diff(ctx context.Context, w io.Writer, paths ...string) error {
+	return s.read(ctx, func(d desk) error { return d.fs.Diff(w, s.selection(paths)) })
+}
+
+// Export writes the overlay as a state file of format 1, a tar that every release of leash opens.
+// That has no room for the history, for what edits began from, or for what git wrote.
+func (s *Sandbox) Export(ctx context.Context, w io.Writer) error {
+	return s.read(ctx, func(d desk) error {
+		if err := s.Ready(); err != nil {
+			return err
+		}
+		whole := s.note()
+		note, err := json.Marshal(stateNote{Mounts: whole.Mounts, Restrictions: whole.Restrictions})
+		if err != nil {
+			return err
+		}
+		return d.fs.Save(w, note, s.engine.volatile()...)
+	})
+}
+
+// Revert gives up the changes, and returns them. [Sandbox.Undo] brings them back.
 func (s *Sandbox) Revert(ctx context.Context, paths ...string) (reverted []vfs.Change, err error) {
-	err = s.withTurn(ctx, func() error {
-		reverted, err = s.revert(selection(s.engine.workDir(), paths))
+	err = s.edit(ctx, func(d desk) error {
+		reverted, err = d.revert(s.selection(paths))
 		return err
 	})
 	return reverted, err
 }
 
-func (s *Sandbox) revert(which vfs.Selection) ([]vfs.Change, error) {
-	if err := s.checkPaths(which); err != nil {
+func (d desk) revert(which vfs.Selection) (reverted []vfs.Change, err error) {
+	if err := d.checkPaths(which); err != nil {
 		return nil, err
 	}
-	return s.fs.Revert(which.Paths...)
+	err = d.asEntry(&history.Call{Text: commandText("revert", which)}, func() error {
+		reverted, err = d.fs.Revert(which.Paths...)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return reverted, d.log.Edited("changes reverted", d.who, texts(reverted))
+}
+
+// Merge brings what the host has changed in conflicting files into the sandbox's, three ways. It writes nothing to the host.
+func (s *Sandbox) Merge(ctx context.Context, paths ...string) (merged vfs.Merged, err error) {
+	err = s.edit(ctx, func(d desk) error {
+		merged, err = d.merge(s.selection(paths))
+		return err
+	})
+	return merged, err
+}
+
+func (d desk) merge(which vfs.Selection) (merged vfs.Merged, err error) {
+	if err := d.checkPaths(which); err != nil {
+		return merged, err
+	}
+	err = d.asEntry(&history.Call{Text: commandText("merge", which)}, func() error {
+		merged, err = d.fs.Merge(which)
+		return err
+	})
+	if err != nil || len(merged.Changes)+len(merged.Unresolved) == 0 {
+		return merged, err
+	}
+	return merged, d.log.Edited("changes merged", d.who, append(texts(merged.Changes), problemLines("", merged.Unresolved)...))
+}
+
+func commandText(action string, which vfs.Selection) string {
+	return strings.Join(append([]string{"changes", action}, which.Paths...), " ")
 }
 
 // checkPaths catches a mistyped path, which would otherwise select nothing without a word.
-func (s *Sandbox) checkPaths(which vfs.Selection) error {
+func (d desk) checkPaths(which vfs.Selection) error {
 	for _, name := range which.Paths {
-		if _, err := s.fs.Info(name, false); err == nil {
+		if _, err := d.fs.Info(name, false); err == nil {
 			continue
 		}
-		if changes, err := s.fs.Changes(vfs.Selection{Paths: []string{name}}); err == nil && len(changes) == 0 {
+		if changes, err := d.fs.Changes(vfs.Selection{Paths: []string{name}}); err == nil && len(changes) == 0 {
 			return vfs.Problem{Path: name, Reason: "there is no such file and no such change"}
 		}
 	}
 	return nil
 }
 
-// Apply writes the changes to the mounts' sources. The caller stands for the
-// person, so nobody is asked, and a protected path is applied if it is named.
-// On a conflict nothing is written, and the error joins a [vfs.Problem] for each.
-func (s *Sandbox) Apply(ctx context.Context, paths ...string) (applied Applied, err error) {
-	err = s.withTurn(ctx, func() error {
-		plan, err := s.plan(vfs.PlanOptions{Selection: selection(s.engine.workDir(), paths), PersonNamedPaths: true})
-		if err == nil {
-			err = s.carryOut(plan, s.engine.log.For("", s.secrets))
-		}
-		if err == nil {
-			applied = Applied{plan.Changes, plan.LeftOut}
-		}
-		return err
-	})
-	return applied, err
-}
-
-func (s *Sandbox) plan(options vfs.PlanOptions) (*vfs.Plan, error) {
-	if s.limits.Apply != policies.ApplyAsk && s.limits.Apply != policies.ApplyAlways {
-		return nil, ErrApplyForbidden
-	}
-	if err := errors.Join(s.Ready(), s.checkPaths(options.Selection)); err != nil {
-		return nil, err
-	}
-	plan, err := s.fs.Plan(options)
-	if err != nil {
-		return nil, fmt.Errorf("%w\nnothing was applied; `changes revert PATH` gives up one edit, so that it can be made again", err)
-	}
-	return plan, nil
-}
-
-func (s *Sandbox) carryOut(plan *vfs.Plan, log *audit.Log) error {
-	if len(plan.Changes) == 0 {
-		return plan.Apply()
-	}
-	if err := log.ApplyStarted(texts(plan.Changes)); err != nil {
-		return err
-	}
-	err := plan.Apply()
-	return errors.Join(err, log.ApplyFinished(texts(plan.Changes), leftOutLines(plan.LeftOut), err))
-}
-
-func leftOutLines(problems []vfs.Problem) []string {
+func problemLines(prefix string, problems []vfs.Problem) []string {
 	var lines []string
 	for _, problem := range problems {
-		lines = append(lines, "left out "+problem.Error())
+		lines = append(lines, prefix+problem.Error())
 	}
 	return lines
 }
 
-// applyWritable applies what this script changed in rw mounts, and reports
-// whether that worked. What an interrupted script left behind stays pending.
-func (c *call) applyWritable(ctx context.Context, stderr io.Writer) bool {
-	s := c.sandbox
-	options := vfs.PlanOptions{Selection: vfs.Selection{Since: c.since}}
-	for _, m := range s.mounts {
-		if s.limits.mode(m) == policies.ReadWrite {
-			options.Mounts = append(options.Mounts, m.Target)
-		}
-	}
-	if len(options.Mounts) == 0 {
-		return true
-	}
-	plan, err := s.plan(options)
-	if err == nil && plan.Deletes() && s.limits.Apply != policies.ApplyAlways {
-		if refusal := c.approvePlan(ctx, plan); refusal != nil {
-			say(stderr, fmt.Sprintf("deleting files on the host needs approval (apply: ask): %v; %s", refusal, howToApply))
-			options.NoDeletions = true
-			plan, err = s.plan(options)
-		}
-	}
-	if err == nil {
-		err = s.carryOut(plan, c.Log)
-	}
-	if err != nil {
-		say(stderr, withoutHostText(err))
-		return false
-	}
-	say(stderr, strings.Join(leftOutLines(plan.LeftOut), "\n"))
-	return true
-}
-
-const howToApply = "the changes stay pending, and a person can apply them with `leash changes apply` if a state file keeps them"
-
-// withoutHostText words an error for a script. Only the audit log's can name a path of the host.
+// withoutHostText words an error for a script. Only those of the audit log and the state file can name a path of the host.
 func withoutHostText(err error) string {
 	if errors.As(err, new(*audit.Error)) {
 		return "the audit log cannot be written"
+	}
+	if failure, ok := errors.AsType[*saveError](err); ok {
+		return failure.forScript()
 	}
 	return err.Error()
 }

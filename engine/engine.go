@@ -76,7 +76,7 @@ func New(config Config) (*Engine, error) {
 		CacheDir: cmp.Or(config.CacheDir, defaultCacheDir()), MaxMemory: int64(e.policy.Execution.MaxMemoryBytes),
 		Compiling: config.OnCompile, Waiting: func(p *proc.Process) func() { return callOf(p).clock.pause() },
 	}
-	e.ownFiles = append([]string{e.host.CacheDir, stateFolder()}, config.AddOns...)
+	e.ownFiles = append(append(stateFolders(), e.host.CacheDir), config.AddOns...)
 	if file, ok := config.AuditLog.(interface{ Name() string }); ok {
 		e.ownFiles = append(e.ownFiles, file.Name())
 	}

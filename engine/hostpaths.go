@@ -5,22 +5,9 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-)
 
-// canonical makes a host path absolute, and resolves the links in as much of it as exists.
-func canonical(name string) string {
-	absolute, err := filepath.Abs(name)
-	if err != nil {
-		return name
-	}
-	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(absolute); parent != absolute {
-		return filepath.Join(canonical(parent), filepath.Base(absolute))
-	}
-	return absolute
-}
+	"github.com/leash/leash/internal/hostpath"
+)
 
 func existingFiles(names []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
@@ -29,15 +16,11 @@ func existingFiles(names []string) []string {
 	})
 }
 
-func holds(dir, name string) bool {
-	relative, err := filepath.Rel(dir, name)
-	return dir != "" && err == nil && filepath.IsLocal(relative)
-}
-
 // tooBroad reports whether a folder is the user's home, above it, or the
 // system's. MCP hosts start servers in such places, and nobody means to share them.
 func tooBroad(dir string) bool {
-	if home, err := os.UserHomeDir(); err == nil && holds(dir, canonical(home)) || filepath.Dir(dir) == dir {
+	home, err := os.UserHomeDir()
+	if (err == nil && holds(dir, hostpath.Canonical(home))) || filepath.Dir(dir) == dir {
 		return true
 	}
 	systemFolders := []string{
@@ -48,23 +31,47 @@ func tooBroad(dir string) bool {
 	if runtime.GOOS == "windows" {
 		systemTrees = []string{os.Getenv("SystemRoot"), os.Getenv("ProgramFiles"), os.Getenv("ProgramFiles(x86)"), os.Getenv("ProgramData")}
 	}
-	return slices.Contains(systemFolders, dir) || slices.ContainsFunc(systemTrees, func(tree string) bool { return holds(tree, dir) })
+	return slices.ContainsFunc(systemFolders, func(folder string) bool { return hostpath.Same(folder, dir) }) ||
+		slices.ContainsFunc(systemTrees, func(tree string) bool { return holds(tree, dir) })
 }
 
-// stateFolder returns where default state files are kept, or "" if the user has no such place.
-func stateFolder() string {
+func holds(dir, name string) bool {
+	_, inside := hostpath.Within(dir, name)
+	return inside
+}
+
+// stateFolders returns where default state files are kept, and then where they would be without
+// XDG_STATE_HOME, since an MCP host may not pass that on. It is empty if the user has no such place.
+func stateFolders() []string {
+	var folders []string
 	if dir := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(dir) {
-		return filepath.Join(dir, "leash")
+		folders = append(folders, filepath.Join(dir, "leash"))
 	}
-	if dir := os.Getenv("LocalAppData"); runtime.GOOS == "windows" && dir != "" {
-		return filepath.Join(dir, "leash-state")
-	}
-	home, err := os.UserHomeDir()
-	switch {
+	localData := os.Getenv("LocalAppData")
+	switch home, err := os.UserHomeDir(); {
+	case runtime.GOOS == "windows" && localData != "":
+		folders = append(folders, filepath.Join(localData, "leash-state"))
 	case err != nil:
-		return ""
 	case runtime.GOOS == "darwin":
-		return filepath.Join(home, "Library", "Application Support", "leash")
+		folders = append(folders, filepath.Join(home, "Library", "Application Support", "leash"))
+	default:
+		folders = append(folders, filepath.Join(home, ".local", "state", "leash"))
 	}
-	return filepath.Join(home, ".local", "state", "leash")
+	return slices.CompactFunc(folders, hostpath.Same)
+}
+
+// subfolderOfRepository returns a folder's path from the root of the git work tree that it lies below, or "".
+func subfolderOfRepository(folder string) string {
+	for root := folder; ; root = filepath.Dir(root) {
+		if _, err := os.Lstat(filepath.Join(root, ".git")); err == nil {
+			if root == folder {
+				return ""
+			}
+			relative, _ := hostpath.Within(root, folder)
+			return relative
+		}
+		if filepath.Dir(root) == root {
+			return ""
+		}
+	}
 }

@@ -45,6 +45,12 @@ func (s *Sandbox) layOut() error {
 	if err != nil {
 		return err
 	}
+	return s.makeFolders()
+}
+
+// makeFolders makes the writable folders and links that are missing.
+func (s *Sandbox) makeFolders() error {
+	e := s.engine
 	for _, dir := range append(e.volatile(), homeDir, e.workDir()) {
 		if s.mountHolding(dir) != nil || within(dir, deviceDir) {
 			continue

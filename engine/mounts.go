@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/leash/leash/engine/internal/gate"
+	"github.com/leash/leash/internal/hostpath"
 	"github.com/leash/leash/policies"
 	"github.com/leash/leash/vfs"
 	"github.com/spf13/afero"
@@ -34,6 +35,8 @@ type mounted struct {
 	Mount // Source is absolute and free of links
 	// remembered is set if only the state file asks for it. It can be reviewed, but neither used nor applied.
 	remembered bool
+	// missing is set if, moreover, its folder is gone.
+	missing bool
 	users      atomic.Int32
 }
 
@@ -45,7 +48,7 @@ func openMount(m Mount) (*mounted, error) {
 	} else if m.FS != nil {
 		return opened, nil
 	}
-	opened.Source = canonical(m.Source)
+	opened.Source = hostpath.Canonical(m.Source)
 	host, err := vfs.OpenHostDir(opened.Source)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err
@@ -65,6 +68,13 @@ func (m *mounted) release() error {
 }
 
 func within(name, dir string) bool { return name == dir || strings.HasPrefix(name, dir+"/") }
+
+func (s *Sandbox) mountAt(target string) *mounted {
+	if m := s.mountHolding(target); m != nil && m.Target == target {
+		return m
+	}
+	return nil
+}
 
 func (s *Sandbox) mountHolding(name string) *mounted {
 	for _, m := range slices.Backward(s.mounts) {
@@ -93,7 +103,7 @@ func (s *Sandbox) openMounts(extra []Mount) error {
 		if _, replaced := byTarget[m.Target]; replaced {
 			continue
 		}
-		if filepath.Clean(m.Source) == "." && tooBroad(canonical(".")) {
+		if filepath.Clean(m.Source) == "." && tooBroad(hostpath.Canonical(".")) {
 			s.notices = append(s.notices, fmt.Sprintf("nothing is mounted at %s, because leash was started in a home or system folder; pass --mount DIR", m.Target))
 			continue
 		}
@@ -147,6 +157,21 @@ func modeUnder(policy *policies.Policy, m Mount) (policies.Mode, error) {
 
 // mountAll mounts every source under the restrictions that hold now.
 func (s *Sandbox) mountAll() error {
+	for _, m := range s.mounts {
+		err := s.fs.Mount(vfs.Mount{
+			Target: m.Target, Source: m.FS, ReadOnly: s.limits.mode(m) == policies.ReadOnly || m.remembered, Missing: m.missing,
+			Hidden:    append(slices.Clip(s.limits.Hidden), m.globsFor(slices.Concat(s.engine.ownFiles, s.privateFiles))),
+			Protected: s.limits.Protected,
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// trustedFiles returns the host paths of the policy, and of what it runs.
+func (s *Sandbox) trustedFiles() []string {
 	policy := s.engine.policy
 	trusted := slices.Clone(policy.Files)
 	for _, module := range policy.Modules {
@@ -156,17 +181,7 @@ func (s *Sandbox) mountAll() error {
 		// An argument may be the script that the program runs.
 		trusted = append(trusted, existingFiles(slices.Concat(server.Command, server.Args))...)
 	}
-	for _, m := range s.mounts {
-		err := s.fs.Mount(vfs.Mount{
-			Target: m.Target, Source: m.FS, ReadOnly: s.limits.mode(m) == policies.ReadOnly,
-			Hidden:    append(slices.Clip(s.limits.Hidden), m.globsFor(slices.Concat(s.engine.ownFiles, s.privateFiles))),
-			Protected: append(slices.Clip(s.limits.Protected), m.globsFor(trusted)),
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return trusted
 }
 
 var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
@@ -178,8 +193,8 @@ func (m *mounted) globsFor(hostPaths []string) vfs.Globs {
 		if hostPath == "" || m.Source == "" {
 			continue
 		}
-		asNamed := filepath.Join(canonical(filepath.Dir(hostPath)), filepath.Base(hostPath))
-		for _, spelling := range slices.Compact([]string{asNamed, canonical(hostPath)}) {
+		asNamed := filepath.Join(hostpath.Canonical(filepath.Dir(hostPath)), filepath.Base(hostPath))
+		for _, spelling := range slices.Compact([]string{asNamed, hostpath.Canonical(hostPath)}) {
 			if name, inside := m.sandboxPath(spelling); inside && name == m.Target {
 				globs = append(globs, "*")
 			} else if inside {
@@ -191,18 +206,18 @@ func (m *mounted) globsFor(hostPaths []string) vfs.Globs {
 }
 
 func (m *mounted) sandboxPath(hostPath string) (string, bool) {
-	relative, err := filepath.Rel(m.Source, hostPath)
-	if m.Source == "" || err != nil || !filepath.IsLocal(relative) {
+	relative, inside := hostpath.Within(m.Source, hostPath)
+	if !inside {
 		return "", false
 	}
-	return path.Join(m.Target, filepath.ToSlash(relative)), true
+	return path.Join(m.Target, relative), true
 }
 
 // PathOf returns where a path of the host lies in the sandbox, if it is inside a mount.
 func (s *Sandbox) PathOf(hostPath string) (name string, mounted bool) {
-	resolved := canonical(hostPath)
+	resolved := hostpath.Canonical(hostPath)
 	if base := filepath.Base(hostPath); base != "." && base != ".." {
-		resolved = filepath.Join(canonical(filepath.Dir(filepath.Clean(hostPath))), base)
+		resolved = filepath.Join(hostpath.Canonical(filepath.Dir(filepath.Clean(hostPath))), base)
 	}
 	for _, m := range s.mounts {
 		if name, inside := m.sandboxPath(resolved); inside {

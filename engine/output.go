@@ -76,7 +76,7 @@ func (o *output) startSpill() {
 			break
 		}
 	}
-	o.name = fmt.Sprintf("%s/%d.%s", spillDir, s.calls, o.stream)
+	o.name = fmt.Sprintf("%s/%d.%s", spillDir, s.scripts, o.stream)
 	err := s.fs.MkdirAll(spillDir, 0o755)
 	// A mount, or a link to one, must not turn saved output into a change to the host.
 	if resolved, _ := s.fs.Realpath(spillDir); err == nil && resolved == spillDir && s.mountHolding(spillDir) == nil {

@@ -23,8 +23,12 @@ func (s *Sandbox) ownRestrictions() restrictions {
 		Apply: policy.Apply, Hidden: []vfs.Globs{policy.Hidden()}, Protected: []vfs.Globs{policy.Protected()},
 		Modes: map[string]policies.Mode{},
 	}
+	trusted := s.trustedFiles()
 	for _, m := range s.mounts {
 		r.Modes[m.Target] = m.Mode
+		if globs := m.globsFor(trusted); len(globs) > 0 {
+			r.Protected = append(r.Protected, globs)
+		}
 	}
 	return r
 }
@@ -43,6 +47,11 @@ func (r restrictions) tightenedBy(other restrictions) restrictions {
 		}
 	}
 	return r
+}
+
+func (r restrictions) equal(other restrictions) bool {
+	return r.Apply == other.Apply && maps.Equal(r.Modes, other.Modes) &&
+		slices.EqualFunc(r.Hidden, other.Hidden, slices.Equal) && slices.EqualFunc(r.Protected, other.Protected, slices.Equal)
 }
 
 func union(lists, more []vfs.Globs) []vfs.Globs {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -76,14 +77,19 @@ func (s *Sandbox) Exec(ctx context.Context, script Script) (result Result, err e
 		if err := s.Ready(); err != nil {
 			return err
 		}
-		s.calls++
+		s.scripts++
 		c := &call{sandbox: s, script: script, since: s.fs.Version()}
 		if s.engine.log != nil {
 			c.Log = s.engine.log.For(strings.ToLower(rand.Text()[:16]), s.secrets)
 		}
+		s.running(cmp.Or(strings.TrimSpace(script.Text), ":"), c.Log)
+		defer s.running("", nil)
 		result, err = c.run(ctx)
 		return err
 	})
+	if failure, unsaved := errors.AsType[*saveError](err); unsaved && script.Stderr == nil {
+		result.Stderr += "leash: " + failure.forScript() + "\n"
+	}
 	return result, err
 }
 
@@ -130,6 +136,7 @@ func (c *call) run(ctx context.Context) (result Result, err error) {
 	c.Rules, c.Approve = s.engine.rules, c.approveCommand
 	stdout, stderr := s.newOutput(c.script.Stdout, "stdout"), s.newOutput(c.script.Stderr, "stderr")
 
+	s.ledger.journal.RanOutOfSpace()
 	status, endedByItself, stop := c.execute(ctx, stdout, stderr, &result)
 	switch timeout, timedOut := errors.AsType[*timeoutError](stop); {
 	case stop == nil:
@@ -144,6 +151,10 @@ func (c *call) run(ctx context.Context) (result Result, err error) {
 	default:
 		status = proc.StatusLimit
 		say(stderr, stop.Error())
+	}
+
+	if s.ledger.journal.RanOutOfSpace() {
+		say(stderr, fmt.Sprintf("no space was left: the sandbox's files may take %v in all (execution.max_disk_bytes)", limits.MaxDiskBytes))
 	}
 
 	pending, listErr := s.fs.Changes(vfs.Selection{Since: c.since})

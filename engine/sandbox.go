@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -26,8 +26,14 @@ type SandboxConfig struct {
 	// DefaultState, where StateFile is empty, uses a private file for this set
 	// of writable host folders, in the user's state folder.
 	DefaultState bool
+	// Name gives an agent a default state of its own, on folders that others use too.
+	Name string
+	// Who says in the history and the audit log whose the changes are, such as "terminal".
+	Who string
 	// Approve is asked whenever the policy wants a person's approval. If it is nil, the answer is no.
 	Approve Approver
+
+	movedFrom, movedTo string // see Engine.CarryOver
 }
 
 // Sandbox holds files and a shell's state. It is safe for concurrent use: calls run one after another.
@@ -38,9 +44,16 @@ type Sandbox struct {
 	secrets *redact.Redactor
 	approve Approver
 	notices []string
-	state   *stateFile // nil if nothing is kept
+	who     string
+	state   *state // nil if nothing is kept
+	ledger  ledger
+	// replaced holds the mounts that a state file's own have taken the place of.
+	replaced []*mounted
 	// privateFiles are the host paths of the state file, which scripts must not see.
 	privateFiles []string
+
+	// loans carries the turn to a reader while a script waits for a person. The reader closes what it receives.
+	loans chan chan struct{}
 
 	// turn is held by the call that is running, and guards the fields below.
 	turn    chan struct{}
@@ -48,14 +61,15 @@ type Sandbox struct {
 	session *shell.Session
 	limits  restrictions
 	spilled []spillFile
-	calls   int
+	scripts int
 }
-
-var errClosed = errors.New("the sandbox is closed")
 
 // NewSandbox makes a sandbox. Mounting reads nothing, and loads no command.
 func (e *Engine) NewSandbox(config SandboxConfig) (_ *Sandbox, err error) {
-	s := &Sandbox{engine: e, approve: config.Approve, turn: make(chan struct{}, 1), fs: vfs.New(int64(e.policy.Execution.MaxDiskBytes))}
+	s := &Sandbox{
+		engine: e, approve: config.Approve, who: cmp.Or(config.Who, config.Name, "go"),
+		turn: make(chan struct{}, 1), loans: make(chan chan struct{}), fs: vfs.New(int64(e.policy.Execution.MaxDiskBytes)),
+	}
 	defer func() {
 		if err != nil {
 			err = errors.Join(err, s.Close())
@@ -76,11 +90,8 @@ func (e *Engine) NewSandbox(config SandboxConfig) (_ *Sandbox, err error) {
 	if err := s.layOut(); err != nil {
 		return nil, err
 	}
-	if s.state != nil {
-		s.state.saved = s.fs.Version()
-		err = s.withTurn(context.Background(), func() error { return nil })
-	}
-	if err != nil {
+	s.startLedger()
+	if err := s.loadState(); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -112,6 +123,7 @@ func (e *Engine) environment(extra []string) (env, secrets []string, err error) 
 }
 
 // FS returns the sandbox's files. What is written there reaches a state file with the next call, or at Close.
+// A plan that is made there is applied under the policy, and audited.
 func (s *Sandbox) FS() *vfs.FS { return s.fs }
 
 // Policy returns the engine's policy, which must not be changed.
@@ -119,53 +131,3 @@ func (s *Sandbox) Policy() *policies.Policy { return s.engine.policy }
 
 // Notices lists what was asked for and left out, such as a mount of the user's home.
 func (s *Sandbox) Notices() []string { return slices.Clone(s.notices) }
-
-// withTurn runs one call, after those before it and with the state file locked and current.
-func (s *Sandbox) withTurn(ctx context.Context, run func() error) (err error) {
-	select {
-	case s.turn <- struct{}{}:
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-	defer func() { <-s.turn }()
-	if s.closed {
-		return errClosed
-	}
-	// The first refresh shows what the host changed, and the second closes its folders.
-	refreshed := func() error {
-		s.fs.Refresh()
-		defer s.fs.Refresh()
-		return run()
-	}
-	if s.state == nil {
-		return refreshed()
-	}
-	unlock, err := s.state.lock(ctx)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, unlock()) }()
-	if err := s.loadState(); err != nil {
-		return fmt.Errorf("state file %s: %w", s.state.path, err)
-	}
-	return errors.Join(refreshed(), s.saveState())
-}
-
-// Close waits for a running call and releases the host folders. Changes that are in no state file are dropped.
-func (s *Sandbox) Close() (err error) {
-	if s.state != nil && s.state.ready {
-		if err = s.withTurn(context.Background(), func() error { return nil }); errors.Is(err, errClosed) {
-			return nil
-		}
-	}
-	s.turn <- struct{}{}
-	defer func() { <-s.turn }()
-	if s.closed {
-		return nil
-	}
-	s.closed = true
-	for _, m := range s.mounts {
-		err = errors.Join(err, m.release())
-	}
-	return err
-}

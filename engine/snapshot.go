@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/leash/leash/engine/internal/history"
 	"github.com/leash/leash/engine/internal/shell"
 	"github.com/leash/leash/vfs"
 )
@@ -32,20 +33,24 @@ func (s *Sandbox) Restore(ctx context.Context, snapshot *Snapshot) error {
 		return errors.New("the snapshot is not of this sandbox")
 	}
 	return s.withTurn(ctx, func() error {
-		s.fs.Restore(snapshot.fs)
-		s.session = snapshot.session.Clone()
-		return s.mountAll()
+		return s.asEntry(&history.Call{Text: "(a snapshot was restored)"}, func() error {
+			s.fs.Restore(snapshot.fs)
+			s.session = snapshot.session.Clone()
+			return s.mountAll()
+		})
 	})
 }
 
-// Fork returns an independent sandbox with the same files, mounts and shell state, and no state file.
+// Fork returns an independent sandbox with the same files, mounts and shell state, and no state file or history.
 func (s *Sandbox) Fork(ctx context.Context) (fork *Sandbox, err error) {
 	err = s.withTurn(ctx, func() error {
 		fork = &Sandbox{
 			engine: s.engine, fs: s.fs.Clone(), mounts: slices.Clone(s.mounts), secrets: s.secrets, approve: s.approve,
 			turn: make(chan struct{}, 1), session: s.session.Clone(), limits: s.limits,
-			spilled: slices.Clone(s.spilled), calls: s.calls, privateFiles: s.privateFiles,
+			spilled: slices.Clone(s.spilled), scripts: s.scripts, privateFiles: s.privateFiles,
+who: s.who, loans: make(chan chan struct{}),
 		}
+		fork.startLedger()
 		for _, m := range fork.mounts {
 			m.users.Add(1)
 		}

@@ -1,6 +1,7 @@
 package vfs
 
 import (
+	"errors"
 	"io/fs"
 	"strings"
 
@@ -115,7 +116,7 @@ func (f *FS) Link(existing, name string) error {
 		if err := f.copyUp(from); err != nil {
 			return err
 		}
-		if err := f.pinIfVolatile(from.node, to); err != nil {
+		if err := errors.Join(f.pinIfVolatile(from.node, from), f.pinIfVolatile(from.node, to)); err != nil {
 			return err
 		}
 		if err := f.create(to, from.node, 0); err != nil {

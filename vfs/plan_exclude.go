@@ -64,6 +64,8 @@ func (f *FS) exclusion(d *difference, options PlanOptions) string {
 	case m.hiddenBelowTarget(d.path):
 		return "it is a hidden path (hidden_paths), which is never applied"
 	case d.kind == "":
+	case len(options.Mounts) > 0 && !slices.Contains(options.Mounts, m.Target):
+		return "its mount is not applied along with the others"
 	case m.ReadOnly:
 		return "its mount is read-only"
 	case (m.protects(d.path) || (isLink && m.protected.leadsTo(d.path))) && !slices.ContainsFunc(options.Paths, named):

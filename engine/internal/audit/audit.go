@@ -138,3 +138,11 @@ func (l *Log) ApplyFinished(changes, leftOut []string, failure error) error {
 	}
 	return l.write(failure != nil, "apply finished", attrs...)
 }
+
+// Edited records an undo, a revert or a merge: who made it, and what it dropped or changed.
+func (l *Log) Edited(message, who string, changes []string) error {
+	if l == nil {
+		return nil
+	}
+	return l.write(false, message, l.text("who", who), l.list("changes", changes))
+}
