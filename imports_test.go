@@ -29,6 +29,7 @@ var pure = []string{
 var mayImport = map[string][]string{
 	"os": {
 		"cmd/leash/", "vfs/host", "policies/", "internal/openflag/", "internal/addon/",
+		"internal/hostpath/", "internal/content/spill", "engine/internal/store/",
 		"engine/approval.go", "engine/engine.go", "engine/hostpaths.go", "engine/programs.go", "engine/sandbox.go", "engine/state",
 		"engine/internal/wasi/cache.go", "engine/internal/wasi/platform_",
 	},
@@ -39,11 +40,12 @@ var mayImport = map[string][]string{
 	"net/http":                       {"cmd/leash/addon_fetch.go"},
 	"plugin":                         nil,
 	"io/ioutil":                      nil,
-	"path/filepath":                  {"cmd/leash/", "vfs/host", "policies/", "internal/addon/folders.go", "engine/engine.go", "engine/hostpaths.go", "engine/mounts.go", "engine/state", "engine/internal/wasi/cache.go"},
+	"path/filepath":                  {"cmd/leash/", "vfs/host", "policies/", "internal/addon/folders.go", "internal/hostpath/", "internal/content/spill", "engine/internal/store/", "engine/engine.go", "engine/hostpaths.go", "engine/mounts.go", "engine/state", "engine/internal/wasi/cache.go"},
 	"syscall":                        {"cmd/leash/", "vfs/host_", "internal/errno/", "engine/internal/wasi/platform_"},
 	"golang.org/x/sys/unix":          {"vfs/host_", "engine/internal/wasi/platform_"},
-	"golang.org/x/sys/windows":       {"engine/internal/wasi/platform_"},
-	"github.com/gofrs/flock":         {"engine/statefile.go"},
+	"golang.org/x/sys/windows":       {"vfs/host_", "internal/content/spill", "engine/internal/wasi/platform_"},
+	"github.com/gofrs/flock":         {"engine/internal/store/lock.go"},
+	"modernc.org/sqlite":             {"engine/internal/store/"},
 	"github.com/openai/openai-go/v3": nil,
 	"mvdan.cc/sh/v3/interp":          nil,
 	"mvdan.cc/sh/v3/expand":          nil,

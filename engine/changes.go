@@ -57,7 +57,9 @@ func selection(dir string, paths []string) vfs.Selection {
 	return which
 }
 
-func (s *Sandbox) selection(paths []string) vfs.Selection { return selection(s.engine.workDir(), paths) }
+func (s *Sandbox) selection(paths []string) vfs.Selection {
+	return selection(s.engine.workDir(), paths)
+}
 
 // Changes lists how the mounts differ from their sources, at and below the
 // paths. Here and below, paths are the sandbox's, relative to where scripts start, and none means all.

@@ -19,6 +19,7 @@ import (
 	"github.com/leash/leash/engine/internal/gate"
 	"github.com/leash/leash/engine/internal/proc"
 	"github.com/leash/leash/engine/internal/wasi"
+	"github.com/leash/leash/internal/hostpath"
 	"github.com/leash/leash/policies"
 	"github.com/spf13/afero"
 )
@@ -76,7 +77,7 @@ func New(config Config) (*Engine, error) {
 		CacheDir: cmp.Or(config.CacheDir, defaultCacheDir()), MaxMemory: int64(e.policy.Execution.MaxMemoryBytes),
 		Compiling: config.OnCompile, Waiting: func(p *proc.Process) func() { return callOf(p).clock.pause() },
 	}
-	e.ownFiles = append(append(stateFolders(), e.host.CacheDir), config.AddOns...)
+	e.ownFiles = append(append(hostpath.StateFolders(), e.host.CacheDir), config.AddOns...)
 	if file, ok := config.AuditLog.(interface{ Name() string }); ok {
 		e.ownFiles = append(e.ownFiles, file.Name())
 	}

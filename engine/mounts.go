@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -37,7 +38,7 @@ type mounted struct {
 	remembered bool
 	// missing is set if, moreover, its folder is gone.
 	missing bool
-	users      atomic.Int32
+	users   atomic.Int32
 }
 
 func openMount(m Mount) (*mounted, error) {
@@ -85,17 +86,16 @@ func (s *Sandbox) mountHolding(name string) *mounted {
 	return nil
 }
 
-// openMounts merges the caller's mounts into the policy's, and opens them outermost first.
-func (s *Sandbox) openMounts(extra []Mount) error {
-	policy, byTarget := s.engine.policy, map[string]Mount{}
+// mountsUnder merges a caller's mounts into a policy's, outermost first.
+func mountsUnder(policy *policies.Policy, extra []Mount) (mounts []Mount, notices []string, err error) {
+	byTarget := map[string]Mount{}
 	for _, m := range extra {
 		m.Target = path.Clean(cmp.Or(m.Target, defaultDir))
 		if _, repeated := byTarget[m.Target]; repeated {
-			return fmt.Errorf("two mounts have the target %s", m.Target)
+			return nil, nil, fmt.Errorf("two mounts have the target %s", m.Target)
 		}
-		var err error
 		if m.Mode, err = modeUnder(policy, m); err != nil {
-			return fmt.Errorf("mount at %s: %w", m.Target, err)
+			return nil, nil, fmt.Errorf("mount at %s: %w", m.Target, err)
 		}
 		byTarget[m.Target] = m
 	}
@@ -104,17 +104,25 @@ func (s *Sandbox) openMounts(extra []Mount) error {
 			continue
 		}
 		if filepath.Clean(m.Source) == "." && tooBroad(hostpath.Canonical(".")) {
-			s.notices = append(s.notices, fmt.Sprintf("nothing is mounted at %s, because leash was started in a home or system folder; pass --mount DIR", m.Target))
+			notices = append(notices, fmt.Sprintf("nothing is mounted at %s, because leash was started in a home or system folder; pass --mount DIR", m.Target))
 			continue
 		}
 		byTarget[m.Target] = Mount{Source: m.Source, Target: m.Target, Mode: m.Mode}
 	}
-	for _, m := range byTarget {
+	return slices.SortedFunc(maps.Values(byTarget), byTargetPath), notices, nil
+}
+
+func byTargetPath(a, b Mount) int { return strings.Compare(a.Target, b.Target) }
+
+func (s *Sandbox) openMounts(extra []Mount) error {
+	mounts, notices, err := mountsUnder(s.engine.policy, extra)
+	s.notices = append(s.notices, notices...)
+	for _, m := range mounts {
 		if err := s.addMount(m); err != nil {
 			return err
 		}
 	}
-	return nil
+	return err
 }
 
 func (s *Sandbox) addMount(m Mount) error {

@@ -46,7 +46,7 @@ func (s *Sandbox) chooseState(config SandboxConfig) error {
 	name := config.StateFile
 	if name == "" && config.DefaultState {
 		var err error
-		if name, err = s.defaultStateFile(config.Name); err != nil {
+		if name, err = prepareDefaultState(s.engine.policy, config); err != nil {
 			s.notices = append(s.notices, "edits will not outlive this process, because the user has no writable state folder; pass --state FILE")
 		}
 	}

@@ -48,22 +48,42 @@ func defaultStatePath(folder, name string, sources []noteMount) string {
 	return stem + stateSuffix
 }
 
-func (s *Sandbox) defaultStateFile(name string) (string, error) {
+// DefaultStateFile returns the file that [SandboxConfig.DefaultState] would
+// choose under a policy, which need not exist, or "" if there would be none.
+func DefaultStateFile(policy *policies.Policy, config SandboxConfig) string {
+	file, _ := defaultStateFile(policy, config)
+	return file
+}
+
+// defaultStateFile returns "" if no host folder is writable, and an error if the user has no state folder.
+func defaultStateFile(policy *policies.Policy, config SandboxConfig) (string, error) {
+	mounts, _, err := mountsUnder(policy, config.Mounts)
 	var sources []noteMount
-	for _, m := range s.mounts {
+	for _, m := range mounts {
 		if m.Source != "" && m.Mode != policies.ReadOnly {
-			sources = append(sources, noteMount{m.Source, m.Target})
+			sources = append(sources, noteMount{hostpath.Canonical(m.Source), m.Target})
 		}
 	}
 	if sources == nil {
-		return "", nil
+		return "", err
 	}
-	folders := stateFolders()
+	folders := hostpath.StateFolders()
 	if len(folders) == 0 {
 		return "", fs.ErrNotExist
 	}
-	path := defaultStatePath(folders[0], name, sources)
-	return path, errors.Join(os.MkdirAll(folders[0], 0o700), store.New(path, 0).Probe())
+	return defaultStatePath(hostpath.Canonical(folders[0]), config.Name, sources), nil
+}
+
+// prepareDefaultState is defaultStateFile that makes sure that the file can be kept.
+func prepareDefaultState(policy *policies.Policy, config SandboxConfig) (string, error) {
+	file, err := defaultStateFile(policy, config)
+	if file == "" {
+		return "", err
+	}
+	if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), store.New(file, 0).Probe()); err != nil {
+		return "", err
+	}
+	return file, nil
 }
 
 // State describes a state file.
@@ -81,7 +101,7 @@ type State struct {
 // DefaultStates lists the user's default state files, the latest first. It looks in
 // $XDG_STATE_HOME and in the system's usual place. The error names the files that cannot be read.
 func DefaultStates() (states []State, err error) {
-	for _, folder := range stateFolders() {
+	for _, folder := range hostpath.StateFolders() {
 		entries, _ := os.ReadDir(folder) // there is none until a state is kept
 		for _, e := range entries {
 			if extension := filepath.Ext(e.Name()); extension != stateSuffix && extension != formerSuffix {
@@ -123,7 +143,7 @@ func ReadState(file string) (State, error) {
 			state.Mounts = append(state.Mounts, Mount{Source: m.Source, Target: m.Target})
 		}
 	}
-	slices.SortFunc(state.Mounts, func(a, b Mount) int { return strings.Compare(a.Target, b.Target) })
+	slices.SortFunc(state.Mounts, byTargetPath)
 	return state, nil
 }
 
@@ -160,7 +180,7 @@ func (e *Engine) CarryOver(ctx context.Context, state State, from, to string) (f
 	}
 	file = state.File
 	isDefault := func(folder string) bool { return hostpath.Same(folder, filepath.Dir(file)) }
-	if slices.ContainsFunc(stateFolders(), isDefault) {
+	if slices.ContainsFunc(hostpath.StateFolders(), isDefault) {
 		file = defaultStatePath(filepath.Dir(file), state.Name, sources)
 	}
 	if other, err := ReadState(file); file != state.File && err == nil && other.Touched {

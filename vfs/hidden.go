@@ -19,6 +19,16 @@ func (f *FS) Hidden(name string) bool {
 	return m != nil && m.hiddenBelowTarget(name)
 }
 
+// Protected reports whether a mount's protected paths cover an absolute path that is free of links.
+func (f *FS) Protected(name string) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	defer f.refresh()
+	name = path.Clean(name)
+	m := f.mountOf(name)
+	return m != nil && m.protects(name)
+}
+
 // ReadHidden reads a source's regular file of at most limit bytes, whether or
 // not it is hidden or replaced. No link is followed. What it returns must not reach a script as it is.
 func (f *FS) ReadHidden(name string, limit int64) (data []byte, err error) {

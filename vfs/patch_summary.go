@@ -110,3 +110,17 @@ func (p *Patch) WriteStat(w io.Writer) error {
 	_, err := io.WriteString(w, stat.String())
 	return err
 }
+
+// Parts divides the changes into those that can be decided on apart. Each is a
+// list of paths for a [Selection]: one file, or the two ends of a renamed file or folder.
+func (p *Patch) Parts() [][]string {
+	var parts [][]string
+	for _, r := range p.rows() {
+		if r.from == "" {
+			parts = append(parts, []string{r.edit.path})
+		} else {
+			parts = append(parts, []string{path.Clean(r.to), path.Clean(r.from)})
+		}
+	}
+	return parts
+}

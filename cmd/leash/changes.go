@@ -6,106 +6,173 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/leash/leash/engine"
-	"github.com/leash/leash/internal/printable"
 	"github.com/leash/leash/vfs"
 	"github.com/spf13/cobra"
 )
 
-type changesAction func(ctx context.Context, sandbox *engine.Sandbox, paths []string) error
+// changesRun is one run of `leash changes`.
+type changesRun struct {
+	ctx     context.Context
+	sandbox *engine.Sandbox
+	console *console
+	args    []string
+}
+
+// changesAction makes a command that works on the state of the current folder.
+func changesAction(o *options, use, summary string, run func(*changesRun) error) *cobra.Command {
+	return &cobra.Command{Use: use, Short: summary, RunE: func(cmd *cobra.Command, args []string) error {
+		ctx, stop := interruptible(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		term := newConsole()
+		found, err := o.findState(ctx, term)
+		if err != nil {
+			return failure(err)
+		}
+		return o.withSandbox(usage{defaultState: true, found: found}, func(_ *engine.Engine, sandbox *engine.Sandbox) error {
+			return failure(run(&changesRun{ctx, sandbox, term, args}))
+		})
+	}}
+}
 
 func changesCommand(o *options) *cobra.Command {
-	action := func(name, summary string, run changesAction) *cobra.Command {
-		return &cobra.Command{Use: name + " [PATH...]", Short: summary, RunE: func(cmd *cobra.Command, args []string) error {
-			return o.withSandbox(usage{defaultState: true}, func(_ *engine.Engine, sandbox *engine.Sandbox) error {
-				paths := make([]string, len(args))
-				for i, arg := range args {
-					paths[i] = sandboxPath(cmd.Context(), sandbox, arg)
-				}
-				return failure(run(cmd.Context(), sandbox, paths))
-			})
-		}}
+	withArgs := func(check cobra.PositionalArgs, cmd *cobra.Command) *cobra.Command {
+		cmd.Args = check
+		return cmd
 	}
 	return group("changes", "Review, undo or apply the edits that a state file holds",
-		action("list", "Print A, M or D and the path of each change", func(ctx context.Context, s *engine.Sandbox, paths []string) error {
-			return printChanges(s.Changes(ctx, paths...))
-		}),
-		action("diff", "Print the changes as a patch for git apply", printDiff),
-		action("revert", "Give the changes up", func(ctx context.Context, s *engine.Sandbox, paths []string) error {
-			return printChanges(s.Revert(ctx, paths...))
-		}),
-		action("apply", "Write the changes to the host; protected paths only if named", func(ctx context.Context, s *engine.Sandbox, paths []string) error {
-			applied, err := s.Apply(ctx, paths...)
-			for _, problem := range applied.LeftOut {
-				warn("left out " + problem.Error())
-			}
-			if err == nil && len(paths) > 0 && len(applied.Changes) == 0 && len(applied.LeftOut) > 0 {
-				err = errors.New("nothing was applied")
-			}
-			return printChanges(applied.Changes, err)
-		}),
+		changesAction(o, "list [PATH...]", "Print A, M or D and the path of each change", (*changesRun).list),
+		diffCommand(o),
+		changesAction(o, "review [PATH...]", "Go through the files on a terminal, and apply, skip or revert each", (*changesRun).review),
+		applyCommand(o),
+		changesAction(o, "merge [PATH...]", "Bring in what the host has changed in the same files", (*changesRun).merge),
+		changesAction(o, "revert [PATH...]", "Give the changes up", (*changesRun).revert),
+		withArgs(cobra.NoArgs, changesAction(o, "log", "List the calls that changed mounted files", (*changesRun).log)),
+		withArgs(cobra.MaximumNArgs(1), changesAction(o, "undo [N]", "Take back the last call, or call N and all after it", (*changesRun).undo)),
+		withArgs(cobra.MaximumNArgs(1), changesAction(o, "export [FILE]", "Write the state as a tar of format 1", (*changesRun).export)),
+		adoptCommand(o),
 	)
 }
 
-// sandboxPath takes a path as `changes list` prints it, or as it is on the host.
-func sandboxPath(ctx context.Context, sandbox *engine.Sandbox, arg string) string {
-	if name, mounted := sandbox.PathOf(arg); mounted {
-		if changes, err := sandbox.Changes(ctx, arg); err != nil || len(changes) == 0 || !strings.HasPrefix(arg, "/") {
-			return name
+// paths takes each argument as `changes list` prints it, or as it is on the host.
+func (r *changesRun) paths() []string {
+	paths := make([]string, len(r.args))
+	for i, arg := range r.args {
+		paths[i] = filepath.ToSlash(arg)
+		if name, mounted := r.sandbox.PathOf(arg); mounted && !r.isListed(arg) {
+			paths[i] = name
 		}
 	}
-	return filepath.ToSlash(arg)
+	return paths
+}
+
+func (r *changesRun) isListed(arg string) bool {
+	if !strings.HasPrefix(arg, "/") {
+		return false
+	}
+	changes, err := r.sandbox.Changes(r.ctx, arg)
+	return err == nil && len(changes) > 0
 }
 
 // failure reports an error of the action itself, which is not a failure to start.
 func failure(err error) error {
-	if err == nil {
-		return nil
+	if _, isStatus := err.(engine.ExitStatus); isStatus || err == nil {
+		return err
 	}
-	if warn(err.Error()); errors.Is(err, engine.ErrApplyForbidden) {
+	warn(err.Error())
+	if errors.Is(err, engine.ErrApplyForbidden) {
 		return engine.ExitStatus(126)
 	}
 	return engine.ExitStatus(1)
 }
 
-func printChanges(changes []vfs.Change, err error) error {
-	var lines []string
-	for _, change := range changes {
-		lines = append(lines, change.String())
+func printAll[T fmt.Stringer](items []T, err error) error {
+	lines := make([]string, len(items))
+	for i, item := range items {
+		lines[i] = item.String()
 	}
 	return errors.Join(printLines(lines), err)
 }
 
-func printDiff(ctx context.Context, sandbox *engine.Sandbox, paths []string) error {
-	// The whole patch is read first, so that a pager does not keep the state file locked.
-	var patch strings.Builder
-	err := sandbox.Diff(ctx, &patch, paths...)
-	text := patch.String()
-	if isTerminal(os.Stdout) {
-		if text = printable.Text(text); os.Getenv("NO_COLOR") == "" {
-			text = colour(text)
-		}
+func warnOf(prefix string, problems []vfs.Problem) {
+	for _, problem := range problems {
+		warn(prefix + problem.Error())
 	}
-	_, printErr := fmt.Print(text)
-	return errors.Join(err, printErr)
 }
 
-func colour(patch string) string {
-	const bold, red, green, cyan = "1", "31", "32", "36"
-	var out strings.Builder
-	inHunk := false
-	for line := range strings.Lines(patch) {
-		inHunk = line[0] == '@' || inHunk && strings.ContainsAny(line[:1], ` +-\`)
-		code := bold
-		if inHunk {
-			code = map[byte]string{'@': cyan, '-': red, '+': green}[line[0]]
-		}
-		if code != "" {
-			line = "\x1b[" + code + "m" + strings.TrimSuffix(line, "\n") + "\x1b[0m\n"
-		}
-		out.WriteString(line)
+func (r *changesRun) list() error {
+	paths := r.paths()
+	if err := printAll(r.sandbox.Changes(r.ctx, paths...)); err != nil {
+		return err
 	}
-	return out.String()
+	conflicts, err := r.sandbox.Conflicts(r.ctx, paths...)
+	warn(strings.Join((&engine.Review{Conflicts: conflicts}).Warnings(), "\n"))
+	return err
+}
+
+func (r *changesRun) merge() error {
+	merged, err := r.sandbox.Merge(r.ctx, r.paths()...)
+	warnOf("", merged.Unresolved)
+	if err := printAll(merged.Changes, err); err != nil || len(merged.Unresolved) == 0 {
+		return err
+	}
+	return engine.ExitStatus(1)
+}
+
+func (r *changesRun) revert() error {
+	reverted, err := r.sandbox.Revert(r.ctx, r.paths()...)
+	if len(reverted) > 0 {
+		r.warnIfFinal()
+	}
+	return printAll(reverted, err)
+}
+
+func (r *changesRun) warnIfFinal() {
+	if calls, err := r.sandbox.Calls(r.ctx); err == nil && len(calls) > 0 && !calls[len(calls)-1].Kept {
+		warn("this was too large for the history, and cannot be undone")
+	}
+}
+
+func (r *changesRun) log() error { return printAll(r.sandbox.Calls(r.ctx)) }
+
+func (r *changesRun) undo() error {
+	number := 0
+	if len(r.args) > 0 {
+		number, _ = strconv.Atoi(r.args[0]) // what is no number is refused as 0 is
+		if number < 1 {
+			return fmt.Errorf("%q is not the number of a call; `leash changes log` lists them", r.args[0])
+		}
+	}
+	undone, err := r.sandbox.Undo(r.ctx, number)
+	if err != nil {
+		return err
+	}
+	r.warnIfFinal()
+	return printLines([]string{undone.String()})
+}
+
+func (r *changesRun) export() error {
+	if len(r.args) > 0 && r.args[0] != "-" {
+		return exportTo(r.ctx, r.sandbox, r.args[0])
+	}
+	if isTerminal(os.Stdout) {
+		return errors.New("a tar cannot be shown on a terminal; name a FILE, or redirect the output")
+	}
+	return r.sandbox.Export(r.ctx, os.Stdout)
+}
+
+// exportTo replaces no file, since that might be the state itself.
+func exportTo(ctx context.Context, sandbox *engine.Sandbox, name string) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(sandbox.Export(ctx, file), file.Sync(), file.Close()); err != nil {
+		return errors.Join(err, os.Remove(name))
+	}
+	return nil
 }

@@ -102,14 +102,39 @@ func (c *console) ask(ctx context.Context, k *keyboard, question string) (bool, 
 	if runtime.GOOS != "windows" {
 		fmt.Fprint(os.Stderr, resetTerminal)
 	}
-	fmt.Fprintf(os.Stderr, "\nleash: %s\n\nApprove? [y/N] ", question)
+	answer, _ := readAnswer(ctx, k, fmt.Sprintf("\nleash: %s\n\nApprove? [y/N] ", question))
+	return isYes(answer), nil
+}
+
+func isYes(answer string) bool {
+	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")
+}
+
+// readAnswer shows a prompt on stderr and returns the line that is typed, or false if the input ends first.
+func readAnswer(ctx context.Context, k *keyboard, prompt string) (answer string, answered bool) {
+	fmt.Fprint(os.Stderr, prompt)
 	var line strings.Builder
 	for key := make([]byte, 1); key[0] != '\n'; line.WriteByte(key[0]) {
 		if _, err := k.reader(ctx, true).Read(key); err != nil {
 			fmt.Fprintln(os.Stderr)
-			return false, nil
+			return "", false
 		}
 	}
-	answer := strings.ToLower(strings.TrimSpace(line.String()))
-	return answer == "y" || answer == "yes", nil
+	return strings.TrimSpace(line.String()), true
+}
+
+// attended reports whether a person is there to be asked.
+func (c *console) attended() bool { return c.keyboard != nil && isTerminal(os.Stderr) }
+
+// choose asks until the answer starts with one of the letters, and returns that, or 0 if the input ends.
+func (c *console) choose(ctx context.Context, prompt, letters string) byte {
+	for {
+		answer, answered := readAnswer(ctx, c.keyboard, prompt)
+		if !answered {
+			return 0
+		}
+		if answer = strings.ToLower(answer); answer != "" && strings.IndexByte(letters, answer[0]) >= 0 {
+			return answer[0]
+		}
+	}
 }

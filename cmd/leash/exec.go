@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -54,7 +53,7 @@ func execCommand(o *options) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			o.warnOfUnsaved(sandbox)
+			warnOfDiscarded(sandbox)
 			return engine.ExitStatus(result.ExitCode)
 		})
 	}
@@ -95,14 +94,4 @@ func printJSON(r engine.Result) error {
 		Blocked   []engine.Blocked `json:"blocked"`
 		Changes   []vfs.Change     `json:"changes"`
 	}{r.Stdout, r.Stderr, r.ExitCode, r.Duration.Milliseconds(), r.TimedOut, r.Truncated, r.Blocked, r.Changes})
-}
-
-// warnOfUnsaved tells a person at a terminal that edits are about to be dropped.
-func (o *options) warnOfUnsaved(sandbox *engine.Sandbox) {
-	if !isTerminal(os.Stderr) || o.state != "" && o.state != "none" {
-		return
-	}
-	if changes, err := sandbox.Changes(context.Background()); err == nil && len(changes) > 0 {
-		warn(fmt.Sprintf("%d change(s) to mounted files were not applied and are discarded; use `changes apply` or --state FILE to keep them", len(changes)))
-	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -14,19 +15,30 @@ import (
 
 	"github.com/leash/leash/engine"
 	"github.com/leash/leash/engine/mcpserver"
+	"github.com/leash/leash/internal/hostpath"
 	"github.com/spf13/cobra"
 )
 
 func stdioCommand(o *options) *cobra.Command {
 	return &cobra.Command{Use: "stdio", Short: "Serve the execute_shell tool on standard input and output", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return o.withSandbox(usage{defaultState: true, defaultAudit: true}, func(e *engine.Engine, sandbox *engine.Sandbox) error {
+			log := &privateLog{}
+			defer log.close()
+			u := usage{defaultState: true, defaultAudit: true, copyAudit: log, who: o.serverName()}
+			return o.withSandbox(u, func(e *engine.Engine, sandbox *engine.Sandbox) error {
+				log.keepBeside(sandbox.StateFile())
 				ctx, stop := interruptible(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 				defer stop()
 				e.Precompile()
 				return mcpserver.ServeStdio(ctx, sandbox, os.Stdin, os.Stdout)
 			})
 		}}
+}
+
+// serverName tells this server from others in the history, without giving scripts its process id.
+func (o *options) serverName() string {
+	const randomLetters = 4
+	return "mcp:" + cmp.Or(o.name, strings.ToLower(rand.Text()[:randomLetters]))
 }
 
 // mcpHosts says where each host keeps its servers.
@@ -38,9 +50,10 @@ var mcpHosts = map[string]string{
 }
 
 type serverEntry struct {
-	Type    string   `json:"type,omitempty"`
-	Command string   `json:"command"`
-	Args    []string `json:"args"`
+	Type    string            `json:"type,omitempty"`
+	Command string            `json:"command"`
+	Args    []string          `json:"args"`
+	Env     map[string]string `json:"env,omitempty"`
 }
 
 func configCommand(o *options) *cobra.Command {
@@ -109,10 +122,29 @@ func (o *options) serverEntry() (entry serverEntry, err error) {
 		add("--env", variable)
 	}
 	add("--state", absolute(o.state))
+	add("--name", o.name)
 	add("--audit-log", absolute(o.auditName()))
 	add("--timeout", o.timeout)
-	entry.Args = append(entry.Args, "mcp", "stdio")
+	entry.Args, entry.Env = append(entry.Args, "mcp", "stdio"), pinnedEnvironment()
 	return entry, nil
+}
+
+// pinnedEnvironment makes a server use the folders that this terminal does, whatever its host passes on.
+func pinnedEnvironment() map[string]string {
+	env := map[string]string{}
+	for _, name := range []string{"XDG_CACHE_HOME", "XDG_DATA_HOME", "LEASH_CACHE_DIR", "LEASH_ADDON_DIR"} {
+		if value := os.Getenv(name); value != "" {
+			env[name] = absolute(value)
+		}
+	}
+	switch folders := hostpath.StateFolders(); {
+	case len(folders) == 0:
+	case filepath.Base(folders[0]) == "leash":
+		env["XDG_STATE_HOME"] = filepath.Dir(folders[0])
+	default:
+		env["XDG_STATE_HOME"], env["LOCALAPPDATA"] = "", filepath.Dir(folders[0])
+	}
+	return env
 }
 
 // absolute leaves alone the words that flags take in place of a file.

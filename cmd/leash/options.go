@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/leash/leash/engine"
@@ -15,8 +16,8 @@ import (
 
 // options are the flags that all commands share.
 type options struct {
-	policy, state, timeout, auditLog string
-	mounts, env                      []string
+	policy, state, name, timeout, auditLog string
+	mounts, env                            []string
 }
 
 func (o *options) declare(root *cobra.Command) {
@@ -24,6 +25,7 @@ func (o *options) declare(root *cobra.Command) {
 	flags.StringVarP(&o.policy, "policy", "p", "", "a shipped policy's name, or a file (default $LEASH_POLICY, or \"default\")")
 	flags.StringArrayVar(&o.mounts, "mount", nil, "mount a folder: `SRC[:DEST[:MODE]]`, at /work by default; MODE is ro, overlay or rw")
 	flags.StringVar(&o.state, "state", "", "keep the overlay in this `FILE` between runs, or none (mcp and changes have a default)")
+	flags.StringVar(&o.name, "name", "", "give this agent a default state of its own, under this `NAME`")
 	flags.StringVar(&o.timeout, "timeout", "", "replace the policy's max_duration with this `DURATION`")
 	flags.StringArrayVar(&o.env, "env", nil, "set a variable, `NAME[=VALUE]`; without a value, pass the host's through")
 	flags.StringVarP(&o.auditLog, "audit-log", "A", "", "append the audit log to this `FILE`, or - for stderr (default $LEASH_AUDIT_LOG)")
@@ -73,6 +75,10 @@ type usage struct {
 	approve                    engine.Approver
 	// copyAudit, if set, also receives the audit log.
 	copyAudit io.Writer
+	// who goes into the history. It is "terminal" unless it is set.
+	who string
+	// found, if set, takes the place of the flags' state and mounts.
+	found *engine.SandboxConfig
 }
 
 // withSandbox builds the engine and a sandbox from the flags, and closes them after run.
@@ -84,6 +90,11 @@ func (o *options) withSandbox(u usage, run func(*engine.Engine, *engine.Sandbox)
 	config, err := o.sandboxConfig(u)
 	if err != nil {
 		return err
+	}
+	if u.found != nil {
+		config.StateFile, config.Mounts = u.found.StateFile, u.found.Mounts
+		// The policy's "." is not the folder that the server was started in.
+		policy.Mounts = slices.DeleteFunc(policy.Mounts, func(m policies.Mount) bool { return m.Mode != policies.ReadOnly })
 	}
 	log, closeLog, err := o.openAudit(u)
 	if err != nil {
@@ -117,9 +128,9 @@ func closeAfter(err *error, closer func() error) {
 }
 
 func (o *options) sandboxConfig(u usage) (engine.SandboxConfig, error) {
-	config := engine.SandboxConfig{Env: o.env, Approve: u.approve}
+	config := engine.SandboxConfig{Env: o.env, Approve: u.approve, Name: o.name, Who: cmp.Or(u.who, "terminal")}
 	if o.state != "none" {
-		config.StateFile, config.DefaultState = o.state, u.defaultState
+		config.StateFile, config.DefaultState = o.state, u.defaultState || o.name != ""
 	}
 	for _, text := range o.mounts {
 		m, err := parseMount(text)

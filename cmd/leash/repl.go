@@ -44,8 +44,12 @@ func replCommand(o *options) *cobra.Command {
 			r.engine, r.sandbox = e, sandbox
 			ctx, stop := interruptible(cmd.Context(), syscall.SIGTERM)
 			defer stop()
-			defer o.warnOfUnsaved(sandbox)
-			return r.loop(ctx)
+			err := r.loop(ctx)
+			if r.console.keyboard == nil || ctx.Err() != nil {
+				warnOfDiscarded(sandbox)
+				return err
+			}
+			return errors.Join(err, offerToKeep(ctx, r.console, sandbox))
 		})
 	}}
 }
@@ -54,6 +58,9 @@ func (r *repl) loop(ctx context.Context) error {
 	readLine := plainLines(ctx, int(r.sandbox.Policy().Execution.MaxScriptBytes))
 	if r.console.keyboard != nil {
 		fmt.Printf("leash, under the policy %s. Type :help for help.\n", r.sandbox.Policy().Name)
+		if r.sandbox.StateFile() == "" {
+			fmt.Println("Edits stay in the sandbox. When you leave, you can apply, save or discard them.")
+		}
 		readLine = editedLines(ctx, r.console.keyboard)
 	}
 	for text := ""; ctx.Err() == nil; {

@@ -49,6 +49,14 @@ func (g *Gate) Exec(p *proc.Process, cmd proc.Command) int {
 		return proc.StatusLimit
 	}
 	p.NotStarted = false
+	if program.Kind == Shell {
+		p.RunsWith(nil)
+	} else {
+		p.RunsWith(args)
+	}
+	if program.Kind == Standard && program.Name == "git" {
+		p.ActAsGit()
+	}
 	started := time.Now()
 	status = program.Run(p, proc.Command{Args: args, Env: cmd.Env})
 	g.logged(p, g.Log.Command(words, p.Outcome(status), time.Since(started), ""))

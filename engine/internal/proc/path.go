@@ -35,7 +35,7 @@ func (p *Process) Open(name string, flag int, perm fs.FileMode) (*File, error) {
 	if f, ok, err := p.openDevice(name, flag); ok {
 		return f, err
 	}
-	disk, err := p.FS().OpenHandle(name, flag, perm&^p.Umask)
+	disk, err := p.FS().OpenHandle(name, flag|p.namingFlag(name), perm&^p.Umask)
 	if errors.Is(err, errno.ENOTSUP) {
 		if info, statErr := p.Stat(name); statErr == nil && info.Mode.Type() == fs.ModeNamedPipe {
 			return p.openNamedPipe(info.Inode, flag)

@@ -24,6 +24,8 @@ type Process struct {
 	NotStarted bool
 
 	system *System
+	fs     *vfs.FS // a view that stops with the process
+	named  operands
 	dir    workDir
 	// ancestors holds ids rather than pointers, so that a chain of ended parents is not kept alive.
 	ancestors []int
@@ -42,8 +44,8 @@ type Process struct {
 	killer Signal
 }
 
-// FS returns the sandbox's filesystem. Prefer the process's own path methods.
-func (p *Process) FS() *vfs.FS { return p.system.config.FS }
+// FS returns the sandbox's filesystem, whose long operations stop with the process. Prefer the process's own path methods.
+func (p *Process) FS() *vfs.FS { return p.fs }
 
 // Gate returns the validator chain.
 func (p *Process) Gate() Gate { return p.system.config.Gate }

@@ -81,6 +81,7 @@ func (s *System) add(p *Process) bool {
 	s.lastPID++
 	p.system, p.PID, p.done = s, s.lastPID, make(chan struct{})
 	p.ctx, p.stop = context.WithCancelCause(s.ctx)
+	p.fs = s.config.FS.WithContext(p.ctx)
 	p.signaled = make(chan struct{}, 1)
 	s.processes[p.PID] = p
 	return true
