@@ -94,22 +94,22 @@ func withState(t *testing.T, policy, state string, mounts ...engine.Mount) *engi
 }
 
 func TestStateIsSharedAndWrittenOnlyOnChange(t *testing.T) {
-	dir := hostFolder(t, "a", "old\n")
+	dir := hostFolder(t, "a", "old\n", "c", "read\n")
 	state, mount := filepath.Join(dir, "state.tar"), engine.Mount{Source: dir}
 	server, person := withState(t, open, state, mount), withState(t, open, state, mount)
-	expect(t, server, "cat a; echo x > /tmp/scratch", 0, "old\n")
+	expect(t, server, "ls; echo x > /tmp/scratch", 0, "a\nc\n")
 	wantOnHost(t, dir, "state.tar", absent)
-	expect(t, server, "echo new | tee a b ~/note", 0, "new\n")
+	expect(t, server, "cat c; echo new | tee a b ~/note", 0, "read\nnew\n")
 	before, err := os.Stat(state)
 	must(t, err)
-	expect(t, person, "cat a ~/note; ls -A . /tmp", 0, "new\nnew\n.:\na\nb\n\n/tmp:\n")
+	expect(t, person, "cat a c ~/note; ls -A . /tmp", 0, "new\nread\nnew\n.:\na\nb\nc\n\n/tmp:\n")
 	if after, err := os.Stat(state); err != nil || !after.ModTime().Equal(before.ModTime()) {
 		t.Errorf("reading rewrote the state: %v", err)
 	}
 	_, reverting := person.Revert(t.Context(), "b")
 	_, applying := person.Apply(t.Context())
 	must(t, errors.Join(reverting, applying))
-	expect(t, server, "changes list; ls; cat a /tmp/scratch", 0, "a\nnew\nx\n")
+	expect(t, server, "changes list; ls; cat a /tmp/scratch", 0, "a\nc\nnew\nx\n")
 	wantOnHost(t, dir, "a", "new\n")
 }
 
