@@ -86,7 +86,7 @@ func Main(c *cli.Call) {
 }
 
 func (k *converter) setFormat(format string) {
-	if k.before, k.spec, k.after = k.Call.SingleFormat(format); k.spec.Verb != 'f' {
+	if k.before, k.spec, k.after = k.SingleFormat(format); k.spec.Verb != 'f' {
 		k.Fatalf("invalid format %s, directive must be %%[0]['][-][N][.][N]f", cli.QuoteValue(format))
 	}
 	if k.spec.Has('-') {
