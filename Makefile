@@ -8,7 +8,7 @@ PACKAGES ?= ./...
 CASES ?= */*
 CASE_FILES = $(wildcard internal/dev/conformance/testdata/cases/$(CASES).txt)
 
-.PHONY: build test race lint cross wasm wasm-check addons compat replay native fuzz bench stress soak test-windows test-arm64 dist audit
+.PHONY: build test race lint cross wasm wasm-check addons test-addons compat replay native fuzz bench stress soak test-windows test-arm64 dist audit
 
 build:
 	CGO_ENABLED=0 go build -o leash ./cmd/leash
@@ -41,6 +41,9 @@ wasm:
 addons:
 	wasmbin/addons/build $(ADDONS)
 
+test-addons:
+	LEASH_TEST_ADDONS='$(CURDIR)/dist/addons' go test -count=1 $(TESTFLAGS) -run '^TestAddOn' ./engine ./cmd/leash
+
 wasm-check:
 	go run ./wasmbin/internal/builder -check
 
@@ -68,7 +71,7 @@ fuzz:
 
 bench: build
 	-test -d .cache/peers/node_modules || npm install --silent --ignore-scripts --prefix .cache/peers $(PEERS)
-	go run ./internal/dev/bench -only '$(ONLY)'
+	LEASH_ADDON_DIR='$(CURDIR)/dist/addons' go run ./internal/dev/bench -only '$(ONLY)'
 	go test -run '^$$' -bench IdleSandbox -benchtime 1x ./engine
 
 stress: build
@@ -84,7 +87,7 @@ test-windows:
 test-arm64:
 	GOARCH=arm64 go test -timeout 60m -exec qemu-aarch64-static -skip '$(STARTS_A_PROGRAM)' $$(go list $(PACKAGES) | grep -v /cmd/leash$$)
 
-dist:
+dist: addons
 	go run ./internal/dev/dist -version '$(VERSION)'
 
 audit:

@@ -30,6 +30,7 @@ jobs:
         with:
           fetch-depth: 0 # make compat needs the released commit
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: mamba-org/setup-micromamba@v2 # for the linters and the native Python of .ci/addons
       - run: .ci/run
 
   others:

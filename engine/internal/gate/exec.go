@@ -40,7 +40,7 @@ func (g *Gate) Exec(p *proc.Process, cmd proc.Command) int {
 	}
 	// A built-in module picks the command by its first argument, so only a shell or an add-on may be given another.
 	// Python finds its virtual environment by the name that it was started under.
-	if (program.Kind == Shell || program.Kind == AddOn) && len(args) == len(words) {
+	if (program.Kind == Shell || program.Kind == AddOn) && args[0] == words[0] && len(args) == len(words) {
 		args = cmd.Args
 	} else if program.Kind != AddOn && path.Base(args[0]) != program.Name {
 		args = append([]string{program.Name}, args[1:]...)
@@ -97,6 +97,13 @@ func (g *Gate) resolve(p *proc.Process, args []string, cmd proc.Command) (*Progr
 		found := locate(p, args[0], cmd)
 		file, err := found.File, found.Err
 		cmd.Lookup = nil // an interpreter is searched for afresh
+		if errors.Is(err, errno.ENOENT) && strings.Contains(args[0], "/") {
+			if other := g.standIn(p, args[0], depth > 0); other != "" {
+				// It is screened as an interpreter is, under its own name.
+				args = append([]string{other}, args[1:]...)
+				continue
+			}
+		}
 		if errors.Is(err, errno.ENOENT) && (!strings.Contains(args[0], "/") || depth > 0 || inProgramFolder(args[0])) {
 			return nil, nil, g.missing(p, args, cmd.Origin)
 		}

@@ -1,6 +1,10 @@
 package proc
 
-import "io/fs"
+import (
+	"io/fs"
+
+	"github.com/leash/leash/internal/errno"
+)
 
 // namedPipe is the pipe behind a FIFO, from its first open to its last close.
 type namedPipe struct {
@@ -40,7 +44,11 @@ func (p *Process) openNamedPipe(inode uint64, flag int) (*File, error) {
 		partner = &end.readers
 	}
 	var err error
-	for before := partner.ever; err == nil && partner.open == 0 && partner.ever == before; {
+	waits := flag&NoWait == 0
+	if !waits && end.writable && partner.open == 0 {
+		err = errno.ENXIO
+	}
+	for before := partner.ever; waits && err == nil && partner.open == 0 && partner.ever == before; {
 		err = end.wait(p.ctx)
 	}
 	end.mu.Unlock()

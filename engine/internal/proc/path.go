@@ -19,6 +19,8 @@ const (
 	Exclusive = openflag.Exclusive
 	Truncate  = openflag.Truncate
 	Append    = openflag.Append
+	// NoWait opens a named pipe without waiting for its other end.
+	NoWait = openflag.Unnamed >> 1
 )
 
 // Abs makes a name absolute. It leaves ".." for the filesystem, which knows the links.
@@ -35,7 +37,7 @@ func (p *Process) Open(name string, flag int, perm fs.FileMode) (*File, error) {
 	if f, ok, err := p.openDevice(name, flag); ok {
 		return f, err
 	}
-	disk, err := p.FS().OpenHandle(name, flag|p.namingFlag(name), perm&^p.Umask)
+	disk, err := p.FS().OpenHandle(name, (flag&^NoWait)|p.namingFlag(name), perm&^p.Umask)
 	if errors.Is(err, errno.ENOTSUP) {
 		if info, statErr := p.Stat(name); statErr == nil && info.Mode.Type() == fs.ModeNamedPipe {
 			return p.openNamedPipe(info.Inode, flag)
@@ -77,7 +79,7 @@ func (p *Process) openDevice(name string, flag int) (f *File, isDevice bool, err
 		return nil, true, errno.ENOENT
 	case f.Disk() != nil:
 		// As on Linux, this opens the file afresh rather than sharing the offset.
-		disk, err := f.Disk().Reopen(flag)
+		disk, err := f.Disk().Reopen(flag &^ NoWait)
 		f, err = fromDisk(disk, flag, err)
 		return f, true, err
 	}

@@ -135,7 +135,8 @@ func (g *guest) fdSeek(fd word, distance int64, whence, offsetAt word) error {
 	if f == nil {
 		return errno.EBADF
 	}
-	if f.Disk() != nil && f.Disk().FolderPath() != "" {
+	// leash's own commands expect Linux's answer, which is no error.
+	if !g.module.Pooled && f.Disk() != nil && f.Disk().FolderPath() != "" {
 		return errno.EISDIR
 	}
 	offset, err := f.Seek(distance, int(whence))

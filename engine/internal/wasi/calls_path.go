@@ -155,7 +155,7 @@ func (g *guest) pathOpen(dir, lookup, nameAt, nameLen, how word, rights, _ int64
 		flag = proc.WriteOnly
 	}
 	flag |= flagIf(how&create, proc.Create) | flagIf(how&exclusive, proc.Exclusive) |
-		flagIf(how&truncate, proc.Truncate) | flagIf(flags&appendFlag, proc.Append)
+		flagIf(how&truncate, proc.Truncate) | flagIf(flags&appendFlag, proc.Append) | flagIf(flags&nonblockFlag, proc.NoWait)
 	return g.openAs(&descriptor{path: name, flags: flags & allFlags &^ appendFlag}, flag, 0o666, fdAt)
 }
 

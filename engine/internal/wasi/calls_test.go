@@ -103,6 +103,9 @@ func FuzzCalls(f *testing.F) {
 		}
 		stop := inProcess("input", 50*time.Millisecond, func(p *proc.Process) {
 			g := plainGuest(p, memory)
+			if len(content)%2 == 0 {
+				g.module.Can = capability.Linux
+			}
 			defer func() {
 				if r := recover(); r != nil {
 					if _, stopped := r.(*sys.ExitError); !stopped {

@@ -43,6 +43,9 @@ func (m *Module) compile(binary []byte, cacheDir string) (err error) {
 		}
 	}()
 	config := wazero.NewRuntimeConfig().WithDebugInfoEnabled(false)
+	if m.host.interprets {
+		config = wazero.NewRuntimeConfigInterpreter()
+	}
 	if cacheDir != "" {
 		if m.cache, err = wazero.NewCompilationCacheWithDir(cacheDir); err != nil {
 			return err

@@ -15,7 +15,8 @@ func fromUnixMode(bits uint64) fs.FileMode { return unixmode.Perm(uint32(bits)) 
 // open takes Linux's flags.
 func (g *guest) open(nameAt, nameLen, flags, perm, fdAt word) error {
 	flag := flagIf(flags&1, proc.WriteOnly) | flagIf(flags&2, proc.ReadWrite) | flagIf(flags&0o100, proc.Create) |
-		flagIf(flags&0o200, proc.Exclusive) | flagIf(flags&0o1000, proc.Truncate) | flagIf(flags&0o2000, proc.Append)
+		flagIf(flags&0o200, proc.Exclusive) | flagIf(flags&0o1000, proc.Truncate) | flagIf(flags&0o2000, proc.Append) |
+		flagIf(flags&0o4000, proc.NoWait)
 	return g.openAs(&descriptor{path: g.name(nameAt, nameLen)}, flag, perm, fdAt)
 }
 

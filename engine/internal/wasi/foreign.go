@@ -115,6 +115,8 @@ func (m *Module) runOnce(g *guest) (int, error) {
 	if g.isPOSIX() {
 		g.deliver = in.module.ExportedFunction(deliverExport)
 	}
-	_, err = in.module.ExportedFunction("_start").Call(g.context())
+	start := in.module.ExportedFunction("_start")
+	g.warnIfInterpreted(start)
+	_, err = start.Call(g.context())
 	return g.outcome(nil, err)
 }

@@ -24,6 +24,7 @@ type guest struct {
 	stopped      error
 
 	// What only a module with the posix capability uses.
+	firstStderr *proc.File
 	deliver     api.Function
 	delivering  bool
 	stopAlarm   func()

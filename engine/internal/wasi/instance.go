@@ -49,6 +49,17 @@ func (in *instance) close() {
 	in.memory.Free()
 }
 
+// warnIfInterpreted says, once and only to the caller, that wazero has fallen back on its interpreter. Nothing but its types tells.
+func (g *guest) warnIfInterpreted(entry api.Function) {
+	told := &g.module.host.toldSpeed
+	if told.Load() || !g.process.WarnsCaller() || told.Swap(true) {
+		return
+	}
+	if strings.HasPrefix(fmt.Sprintf("%T", entry), "*interpreter.") {
+		g.process.Warn("leash: commands are interpreted, which is many times slower: this machine is not amd64 or arm64, or forbids executable memory")
+	}
+}
+
 var errStack = &proc.LimitError{Message: "nesting depth exceeded: the command's call stack is full"}
 
 // outcome turns the end of a call into a status, or an error if the command did not end by itself.

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/leash/leash/engine/internal/capability"
 	"github.com/leash/leash/engine/internal/proc"
@@ -34,6 +35,9 @@ type Host struct {
 
 	modules []*Module
 	loading sync.WaitGroup
+	// interprets makes wazero do, for a test, what it does where it cannot compile.
+	interprets bool
+	toldSpeed  atomic.Bool
 }
 
 // Spec describes a module without loading it.
@@ -133,13 +137,7 @@ func (m *Module) Run(p *proc.Process, cmd proc.Command) int {
 		return proc.StatusRefused
 	}
 	if err == nil {
-		g := newGuest(m, p, cmd)
-		defer g.close()
-		if m.Pooled {
-			status, err = m.runPooled(g)
-		} else {
-			status, err = m.runOnce(g)
-		}
+		status, err = m.runLoaded(p, cmd)
 	}
 	if err == nil || p.Err() != nil {
 		return status
@@ -151,6 +149,15 @@ func (m *Module) Run(p *proc.Process, cmd proc.Command) int {
 	}
 	p.Warn(fmt.Sprintf("%s: crashed: %s", cmd.Args[0], reason))
 	return statusCrashed
+}
+
+func (m *Module) runLoaded(p *proc.Process, cmd proc.Command) (int, error) {
+	g := newGuest(m, p, cmd)
+	defer g.close()
+	if m.Pooled {
+		return m.runPooled(g)
+	}
+	return m.runOnce(g)
 }
 
 // Close frees all modules. No command may be running.

@@ -69,6 +69,7 @@ func (m *Module) runPooled(g *guest) (int, error) {
 		m.pool.restore(in)
 	}
 	g.memory, in.memory.user = in.memory, g
+	g.warnIfInterpreted(in.run)
 	status, err := g.outcome(in.run.Call(g.context()))
 	in.memory.user = nil
 	g.closeFiles()

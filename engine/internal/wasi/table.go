@@ -18,13 +18,15 @@ type descriptor struct {
 // rootFD is where a WASI module finds the root. One with the posix capability has no such descriptor.
 const rootFD = 3
 
+const stderrFD = 2
+
 // isPOSIX reports whether the guest's table is its process's, as /dev/fd shows it. Otherwise they are numbered apart.
 func (g *guest) isPOSIX() bool { return g.module.Can.Has(capability.POSIX) }
 
 func (g *guest) inheritFiles() {
 	count := rootFD
 	if g.isPOSIX() {
-		count = proc.MaxFiles
+		count, g.firstStderr = proc.MaxFiles, g.process.File(stderrFD).Retain()
 	}
 	for fd := range count {
 		if f := g.process.File(fd); f != nil {
@@ -52,12 +54,15 @@ func (g *guest) put(fd word, d *descriptor) {
 }
 
 func (g *guest) closeFiles() {
-	for _, d := range g.files {
-		if d != nil {
-			d.file.Release()
-		}
+	for fd := range g.files {
+		g.put(word(fd), nil)
 	}
 	g.files = nil
+	// If a limit stopped the command, that is said where stderr led at the start, not into a test runner's capture.
+	if g.firstStderr != nil {
+		g.process.SetFile(stderrFD, g.firstStderr)
+		g.firstStderr = nil
+	}
 }
 
 func (g *guest) descriptor(fd word) (*descriptor, error) {

@@ -59,6 +59,9 @@ func (b *bench) compare() error {
 	if b.selected("start") {
 		b.starts(data)
 	}
+	if b.selected("python") {
+		err = errors.Join(err, b.python())
+	}
 	if b.selected("growth") {
 		b.growth(data)
 	}

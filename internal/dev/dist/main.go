@@ -10,9 +10,14 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
 	"log"
+	"maps"
 	"os"
 	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
 	"testing/fstest"
 	"time"
 )
@@ -34,16 +39,22 @@ func goTool(goos, goarch string, args ...string) (string, error) {
 }
 
 func build(version string) error {
-	if err := errors.Join(os.RemoveAll("dist"), os.Mkdir("dist", 0o755)); err != nil {
+	addOns, err := readAddOns()
+	if err = errors.Join(err, removeOldArchives()); err != nil {
 		return err
 	}
 	var checksums []byte
+	for _, name := range slices.Sorted(maps.Keys(addOns)) {
+		checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(addOns[name].Data), path.Base(name))
+	}
 	for _, goos := range []string{"linux", "darwin", "windows"} {
 		for _, goarch := range []string{"amd64", "arm64"} {
 			files, err := gather(version, goos, goarch)
 			if err != nil {
 				return err
 			}
+			maps.Copy(files, addOns)
+			files["addons"] = &fstest.MapFile{Mode: fs.ModeDir | 0o755, ModTime: packedAt}
 			name, pack := fmt.Sprintf("leash_%s_%s_%s.tar.gz", version, goos, goarch), packTar
 			if goos == "windows" {
 				name, pack = fmt.Sprintf("leash_%s_%s_%s.zip", version, goos, goarch), packZip
@@ -57,6 +68,27 @@ func build(version string) error {
 		}
 	}
 	return os.WriteFile("dist/checksums.txt", checksums, 0o644)
+}
+
+// readAddOns returns what `make addons` built, under the names by which leash finds them beside itself.
+func readAddOns() (fstest.MapFS, error) {
+	files := fstest.MapFS{}
+	for _, name := range []string{"addons/python.zip", "addons/sqlite3.zip", "addons/yq.zip"} {
+		data, err := os.ReadFile("dist/" + name)
+		if err != nil {
+			return nil, fmt.Errorf("%w: run make addons", err)
+		}
+		files[name] = &fstest.MapFile{Data: data, Mode: 0o644, ModTime: packedAt}
+	}
+	return files, nil
+}
+
+func removeOldArchives() error {
+	archives, err := filepath.Glob("dist/leash_*")
+	for _, archive := range archives {
+		err = errors.Join(err, os.Remove(archive))
+	}
+	return err
 }
 
 // packedAt is every file's time, so that the archives are reproducible.

@@ -118,7 +118,7 @@ static long control(int fd, int command, argument value) {
   case F_SETLK:
   case F_SETLKW: return lock_range(fd, command, value.pointer);
   case F_GETPIPE_SZ: return PIPE_CAPACITY;
-  case F_SETPIPE_SZ: return value.number <= PIPE_CAPACITY ? PIPE_CAPACITY : -EPERM;
+  case F_SETPIPE_SZ: return value.number == PIPE_CAPACITY ? PIPE_CAPACITY : -ENOSYS;
   }
   return -EINVAL;
 }
@@ -145,6 +145,8 @@ long descriptor_call(long number, const argument *a) {
   case SYS_pwrite64: return transfer_at(a, true);
   case SYS_preadv: return transfer_vector_at(fd, a[1].pointer, a[2].number, join_halves(a + 3), false);
   case SYS_pwritev: return transfer_vector_at(fd, a[1].pointer, a[2].number, join_halves(a + 3), true);
+  case SYS_preadv2:
+  case SYS_pwritev2: return -ENOTSUP; // musl uses these only for flags
   case SYS__llseek: return seek(fd, (int64_t)a[1].number << 32 | (uint32_t)a[2].number, a[3].pointer, a[4].number);
   case SYS_close: return from_host(wasi_fd_close(fd));
   case SYS_dup: return duplicate(fd, 0, false, 0);

@@ -44,6 +44,7 @@ static long open_at(int folder, const char *name, int flags, int mode) {
   int fd;
   if ((flags & O_TMPFILE) == O_TMPFILE) return -ENOTSUP;
   TRY(resolve(folder, name, path));
+  if (strcmp(path, "/dev/ptmx") == 0) return -ENOSYS; // says more than that there is no such file
   if ((flags & (O_NOFOLLOW | O_DIRECTORY)) && leash_stat(SIZED(path), !(flags & O_NOFOLLOW), &info) == 0) {
     if ((flags & O_DIRECTORY) && !S_ISDIR(info.mode)) return -ENOTDIR;
     if (S_ISLNK(info.mode) && !(flags & O_EXCL)) return -ELOOP;

@@ -80,6 +80,7 @@ static long search(struct spawn *child) {
 
 static int start(pid_t *pid, struct spawn *child, const posix_spawn_file_actions_t *actions, const posix_spawnattr_t *options, bool searches) {
   bool temporary[MAX_FILES] = {0};
+  if (options && (options->__flags & POSIX_SPAWN_SETSIGMASK) && !sigisemptyset(&options->__mask)) return ENOSYS;
   if (options && (options->__flags & POSIX_SPAWN_SETSIGDEF)) memcpy(&child->default_signals, &options->__def, sizeof(uint64_t));
   spawn_inherit(child);
   long result = arrange(child, actions ? actions->__actions : NULL, temporary);

@@ -41,6 +41,7 @@ static void handle(int signal) {
   struct kernel_action action = actions[signal];
   if (action.handler == SIG_IGN) return;
   if (action.handler == SIG_DFL) {
+    tell_host(signal); // the shell that this program replaced may have caught it
     leash_signal(own_pid(), signal);
     return;
   }

@@ -30,7 +30,8 @@ static struct timespec from_nanoseconds(int64_t time) { return (struct timespec)
 
 // read_clock returns a negated errno for a clock that does not exist.
 static int64_t read_clock(int clock) {
-  switch (clock) {
+  // The clock of a process or a thread has a negative number.
+  switch (clock < 0 ? CLOCK_PROCESS_CPUTIME_ID : clock) {
   case CLOCK_REALTIME:
   case CLOCK_REALTIME_COARSE:
   case CLOCK_TAI: return host_time(WASI_REALTIME);

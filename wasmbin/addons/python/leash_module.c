@@ -60,6 +60,17 @@ static PyObject *report_missing(PyObject *module, PyObject *args) {
   return variables ? Py_NewRef(Py_None) : NULL;
 }
 
+// os.environ misses what putenv has set.
+static PyObject *environment(PyObject *module, PyObject *unused) {
+  PyObject *list = PyList_New(0);
+  for (char **variable = environ; list && variable && *variable; variable++) {
+    PyObject *item = PyBytes_FromString(*variable);
+    if (!item || PyList_Append(list, item) < 0) Py_CLEAR(list);
+    Py_XDECREF(item);
+  }
+  return list;
+}
+
 enum { BLOCK = 64, DIGEST = 32, STATE_WORDS = 8 };
 
 // stretch is PBKDF2's loop for SHA-256, which password hashers run about a million times.
@@ -92,6 +103,7 @@ PyObject *PyInit__leash(void) {
   static PyMethodDef functions[] = {
       {"spawn", spawn, METH_VARARGS},
       {"report_missing", report_missing, METH_VARARGS},
+      {"environment", environment, METH_NOARGS},
       {"stretch_sha256", stretch, METH_VARARGS},
       {NULL},
   };

@@ -6,6 +6,7 @@ cd build || exit
 # The glue starts from site, which is frozen into the interpreter.
 sed -i -E 's/^( +)known_paths = venv\(.*/\1import _sandbox\n&\n\1_sandbox.add_project_environment(known_paths)/' Lib/site.py
 grep -q add_project_environment Lib/site.py
+sed -i -E 's/(start watchdog thread)"/\1: the leash sandbox has no threads"/' Modules/faulthandler.c
 sed -i -E 's/(start new thread)"/\1: the leash sandbox has no threads"/' Modules/_threadmodule.c
 sed -i 's/error unknown wasm32 platform/\nPLATFORM_TRIPLET=wasm32-linux-musl/' Misc/platform_triplet.c
 # A listing holds no inode numbers, which would cost a stat for each entry.
@@ -14,6 +15,10 @@ sed -i "s/return .*(self->d_ino);/$inode/" Modules/posixmodule.c
 grep -q 'Py_SETREF(info, ' Modules/posixmodule.c
 # Debian regenerates configure for its patches. Only this variable needs that.
 sed -i 's/@LDFLAGS_NODIST@//' Makefile.pre.in
+
+# CPython looks in the kernel's headers for what musl has in its own. Without them, os has no getrandom or pidfd_open.
+mkdir -p kernel/linux
+echo '#include <sys/random.h>' >kernel/linux/random.h
 
 # What configure would find out by running a program, and what musl declares but the sandbox has no use for.
 answers=(
@@ -30,7 +35,7 @@ answers+=(LIBFFI_CFLAGS="-I$RECIPES/python/ffi" LIBFFI_LIBS=-lm ac_cv_lib_ffi_ff
 ./configure --host=wasm32-unknown-linux-musl --build="$(./config.guess)" --with-build-python="$SOURCES/python3.13" --prefix=/usr \
   --disable-test-modules --enable-ipv6 --without-{ensurepip,pkg-config,mimalloc,computed-gotos,system-libmpdec} --with-tzpath=/usr/share/zoneinfo \
   CC="$LIBC/cc" AR=llvm-ar-19 READELF=true OPT='-DNDEBUG -O2' MODULE_BUILDTYPE=static \
-  CPPFLAGS="-I$CODECS/include -I$SQLITE" LDFLAGS="-L$CODECS/lib -L$SQLITE" "${answers[@]}"
+  CPPFLAGS="-I$PWD/kernel -I$CODECS/include -I$SQLITE" LDFLAGS="-L$CODECS/lib -L$SQLITE" "${answers[@]}"
 
 libraries=(libpython3.13.a Modules/{_decimal/libmpdec/libmpdec.a,expat/libexpat.a,_hacl/libHacl_Hash_SHA2.a})
 make -j"$JOBS" "${libraries[@]}"
@@ -41,3 +46,5 @@ cp "${libraries[@]}" ../lib/
 cp -r Include/* pyconfig.h Modules/_hacl ../include/
 cp "$(cat pybuilddir.txt)"/_sysconfigdata_*.py Lib/
 mv Lib LICENSE ..
+cd ..
+rm -r build

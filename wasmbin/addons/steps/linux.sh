@@ -6,6 +6,6 @@ cp "$RECIPES/linux/child.h" .
 # The stack comes first in memory, so that overflowing it traps.
 cat >link <<END
 #!/bin/sh
-exec "$LIBC/cc" "$LINUX"/*.o "\$@" -Wl,--wrap=strerror,--stack-first,-z,stack-size=4194304,--strip-all,--fatal-warnings
+exec "$LIBC/cc" "$LINUX"/*.o "\$@" -Wl,--wrap=strerror,--wrap=fopen,--stack-first,-z,stack-size=4194304,--strip-all,--fatal-warnings
 END
 chmod +x link

@@ -50,7 +50,7 @@ def fork_exec(
     files = {fd: fd for fd in kept_fds if fd != error_writer}
     files.update((target, fd) for target, fd in enumerate((stdin, stdout, stderr)) if fd != UNUSED)
     words, folder = [os.fsencode(word) for word in args], _folder(cwd)
-    variables = [name + b"=" + value for name, value in os.environb.items()] if env is None else list(env)
+    variables = _leash.environment() if env is None else list(env)
 
     def start(path: bytes) -> int:
         return _leash.spawn(path, words, variables, folder, files, not close_fds, RESTORED_SIGNALS * restore_signals)

@@ -1,7 +1,6 @@
 """Lets ssl be imported and its contexts be set up. The sandbox has no sockets to secure, so every use of one fails."""
 
 import os
-from collections.abc import Sequence
 from typing import NoReturn, Self
 
 # Libraries refuse to be imported unless this looks like a current OpenSSL.
@@ -115,21 +114,10 @@ class _SSLContext:
             context._settings |= {own["check_hostname"]: True, own["verify_mode"]: CERT_REQUIRED}
         return context
 
-    def load_verify_locations(self, cafile: str | None = None, capath: str | None = None, cadata: object = None) -> None:
-        _require([cafile])
+    def _ignore(self, *_settings: object, **_named: object) -> None:
+        """Accept a setting that would matter only to a connection. A file of certificates need not exist, as the system's does not."""
 
-    def load_cert_chain(self, certfile: str, keyfile: str | None = None, password: object = None) -> None:
-        _require([certfile, keyfile])
-
-    def _ignore(self, *_settings: object) -> None:
-        """Accept a setting that would matter only to a connection."""
-
-    set_default_verify_paths = set_ciphers = set_ecdh_curve = _set_alpn_protocols = _ignore
-
-
-def _require(files: Sequence[str | None]) -> None:
-    for file in filter(None, files):
-        os.stat(file)
+    load_verify_locations = load_cert_chain = set_default_verify_paths = set_ciphers = set_ecdh_curve = _set_alpn_protocols = _ignore
 
 
 def txt2obj(txt: str, name: bool = False) -> tuple[int, str, str, str]:

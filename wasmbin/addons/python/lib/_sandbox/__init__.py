@@ -82,12 +82,19 @@ class ExtensionFinder:
         stem = name.rpartition(".")[2] + "."
         for folder in sys.path if path is None else path:
             # The search that has just failed has listed each folder.
-            listing = () if _is_precompiled(folder) else getattr(sys.path_importer_cache.get(folder), "_path_cache", ())
-            for file in listing:
+            finder = sys.path_importer_cache.get(folder or _current_folder())
+            for file in () if _is_precompiled(folder) else getattr(finder, "_path_cache", ()):
                 if file.startswith(stem) and file.endswith((".so", ".pyd")):
                     found = f"{folder or '.'}/{file}"
                     return loading.spec_from_file_location(name, found, loader=loading.ExtensionFileLoader(name, found))
         return None
+
+
+def _current_folder() -> str:
+    try:
+        return posix.getcwd()
+    except OSError:
+        return ""
 
 
 def _exists(path: str) -> bool:
@@ -98,11 +105,7 @@ def _find_environment() -> str | None:
     active = posix.environ.get(b"VIRTUAL_ENV", b"").decode(errors="surrogateescape")
     if active and _exists(active):
         return active
-    try:
-        here = posix.getcwd()
-    except OSError:
-        here = ""
-    for folder in here, USUAL_PROJECT:
+    for folder in _current_folder(), USUAL_PROJECT:
         while folder.strip("/"):
             for name in ".venv", "venv":
                 if _exists(f"{folder}/{name}/lib") or _exists(f"{folder}/{name}/Lib"):

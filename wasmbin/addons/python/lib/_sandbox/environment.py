@@ -12,8 +12,8 @@ def add(environment: str, known_paths: set[str]) -> None:
     project = os.path.dirname(environment.rstrip("/"))
     usual_path = site.makepath
 
-    def relocated_path(*parts: str) -> tuple[str, str]:
-        return usual_path(*parts[:-1], _relocate(parts[-1], project, holds_packages=True))
+    def relocated_path(*paths: str | os.PathLike[str]) -> tuple[str, str]:
+        return usual_path(*paths[:-1], _relocate(os.fspath(paths[-1]), project, holds_packages=True))
 
     # site reads each line of a .pth file through this function.
     site.makepath = relocated_path
