@@ -84,6 +84,7 @@ func TestAddOnPythonCachesBytecodeOutOfSight(t *testing.T) {
 	dir := hostFolder(t, "m.py", "N = 1\n", "test_m.py", "import m\ndef test(): assert m.N == 1\n")
 	config := engine.SandboxConfig{Mounts: []engine.Mount{{Source: dir}}, StateFile: filepath.Join(t.TempDir(), "state")}
 	s := withAddOns(t, open+patient, config, "python")
+	expect(t, s, "rm -rf /var 2>/dev/null; python3 -c 'import m'; ls -A", 0, "m.py\ntest_m.py\n")
 	if r := expect(t, s, "pytest -q >/dev/null; ls -A", 0, "m.py\ntest_m.py\n"); len(r.Changes) > 0 {
 		t.Errorf("the changes are %v", r.Changes)
 	}

@@ -50,6 +50,12 @@ def _redirect_bytecode() -> None:
         stats = usual_stats(self, path)
         return stats if _is_precompiled(path) else {**stats, "mtime": fingerprint(path)}
 
+    # importlib makes the folders that are missing, but would make one that belongs in / in the current folder.
+    if not _exists("/var"):
+        try:
+            posix.mkdir("/var")
+        except OSError:
+            sys.dont_write_bytecode = True
     sys.pycache_prefix = sys.pycache_prefix or CACHE + "/python"
     loading.cache_from_source = cache_from_source  # type: ignore[assignment]
     loading.SourceFileLoader.path_stats = path_stats  # type: ignore[method-assign]
