@@ -134,11 +134,26 @@ func setScalar(target reflect.Value, text string) error {
 		target.SetString(text)
 		return nil
 	}
+	if target.Kind() == reflect.Bool {
+		return setBool(target, text)
+	}
 	count, err := strconv.ParseUint(strings.ReplaceAll(strings.TrimSpace(text), "_", ""), 10, 31)
 	if err != nil {
 		return fmt.Errorf("%q is not a whole number of 0 or more", text)
 	}
 	target.SetInt(int64(count))
+	return nil
+}
+
+func setBool(target reflect.Value, text string) error {
+	switch strings.ToLower(strings.TrimSpace(text)) {
+	case "true", "yes", "on":
+		target.SetBool(true)
+	case "false", "no", "off":
+		target.SetBool(false)
+	default:
+		return fmt.Errorf("%q is not true or false", text)
+	}
 	return nil
 }
 

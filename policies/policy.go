@@ -14,6 +14,7 @@ type Policy struct {
 	HiddenPaths     []string    `yaml:"hidden_paths" doc:"Globs of host files that do not exist for scripts, added to the built-in ones; !glob takes away."`
 	ProtectedPaths  []string    `yaml:"protected_paths" doc:"Globs of paths applied only when a person names them, added to the built-in ones; !glob takes away."`
 	Apply           Apply       `yaml:"apply" doc:"Whether a script may apply its changes to the host."`
+	Network         Network     `yaml:"network,omitempty" doc:"The HTTP requests that scripts may make. Absent means none."`
 	Modules         []Module    `yaml:"modules" doc:"WASI programs to offer as commands."`
 	MCPServers      []MCPServer `yaml:"mcp_servers" doc:"MCP servers whose tools to offer as commands."`
 	Custom          Custom      `yaml:"builtins,omitempty" alias:"skills" doc:"Which custom commands of an embedding program may run."`

@@ -46,6 +46,8 @@ func schemaOf(t reflect.Type) *schemaNode {
 	case t.Kind() == reflect.String:
 		// Unquoted true, false and numbers are read as their text.
 		return &schemaNode{Type: []string{"string", "number", "boolean"}}
+	case t.Kind() == reflect.Bool:
+		return &schemaNode{Type: []string{"boolean", "string"}}
 	case t.Kind() == reflect.Slice:
 		return &schemaNode{Type: []string{"array", "null"}, Items: schemaOf(t.Elem())}
 	case t.Kind() == reflect.Map:

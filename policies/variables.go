@@ -36,8 +36,9 @@ func (p *Policy) expand(text string) (string, error) {
 			value = fallback
 		case !set:
 			return "", fmt.Errorf("the variable %s is not set; set it, or write ${%s:-default}", name, name)
-		case !slices.Contains(p.Secrets, value):
-			p.Secrets = append(p.Secrets, value)
+		case !slices.Contains(p.Secrets, strings.TrimSpace(value)):
+			// A header drops the line end that came with a token from a file.
+			p.Secrets = append(p.Secrets, strings.TrimSpace(value))
 		}
 		out.WriteString(value)
 		text = rest
