@@ -90,7 +90,7 @@ func (e *Engine) addCommand(programs catalogue, a *addOn, module *wasi.Module, c
 			return module.Run(p, cmd)
 		}
 	}
-	if !gate.Listed(e.policy.AllowedBinaries, command.Name) {
+	if !e.allows(command.Name) {
 		program.Forbidden = "allowed_binaries"
 	} else if !a.allowed {
 		a.allowed, program.Description = true, oneLine(a.Description)

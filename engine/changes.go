@@ -46,19 +46,19 @@ func orCause(ctx context.Context, err error) error {
 }
 
 // selection takes paths in the sandbox, relative to dir. None selects everything.
-func selection(dir string, paths []string) vfs.Selection {
+func selection(f *vfs.FS, dir string, paths []string) vfs.Selection {
 	var which vfs.Selection
 	for _, name := range paths {
 		if !path.IsAbs(name) {
 			name = path.Join(dir, name)
 		}
-		which.Paths = append(which.Paths, path.Clean(name))
+		which.Paths = append(which.Paths, path.Clean(f.Respell(path.Clean(name))))
 	}
 	return which
 }
 
 func (s *Sandbox) selection(paths []string) vfs.Selection {
-	return selection(s.engine.workDir(), paths)
+	return selection(s.fs, s.engine.workDir(), paths)
 }
 
 // Changes lists how the mounts differ from their sources, at and below the

@@ -126,7 +126,7 @@ func (r *changesRun) takeOperands(action string, flags *pflag.FlagSet) (err erro
 	case len(operands) > 0 && (numbered || action == "log"):
 		return fmt.Errorf("%q: this takes no path", operands[0])
 	}
-	r.which = selection(r.process.Dir(), operands)
+	r.which = selection(r.process.FS(), r.process.Dir(), operands)
 	return nil
 }
 

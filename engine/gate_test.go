@@ -42,7 +42,7 @@ func TestNoRouteAroundTheGate(t *testing.T) {
 func TestRefusalsSayWhatToDoNext(t *testing.T) {
 	s := sandboxUnder(t, "allowed_binaries: [ls, xargs]\nblocked_patterns: [rm -rf /, echo secret, '> /dev/']")
 	expect(t, s, "cat x", 127, "", "cat: not allowed by the policy (allowed_binaries)")
-	expect(t, s, "python3 x.py", 127, "", "python3: command not found: this sandbox does not have it")
+	expect(t, s, "node x.js", 127, "", "node: command not found: this sandbox does not have it")
 	expect(t, s, "ls --dired", 2, "", "'--dired' is not supported")
 	expect(t, s, "x=/; rm -fr $x; echo $?", 0, "127\n", `"rm -rf /" (blocked_patterns)`)
 	expect(t, s, "echo sec''ret", 127, "", "blocked_patterns")

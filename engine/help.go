@@ -39,8 +39,8 @@ func (s *Sandbox) instructions() string {
 		fmt.Fprintf(&b, "- note: %s\n", notice)
 	}
 	limits := policy.Execution
-	fmt.Fprintf(&b, "\nLimits: %v a call, %v of memory, %v of disk; output past %v bytes is cut and saved to a file.",
-		limits.MaxDuration, limits.MaxMemoryBytes, limits.MaxDiskBytes, int64(limits.MaxOutputBytes))
+	fmt.Fprintf(&b, "\nLimits: %s, %v of memory, %v of disk; output past %v bytes is cut and saved to a file.",
+		describeTime(limits), limits.MaxMemoryBytes, limits.MaxDiskBytes, int64(limits.MaxOutputBytes))
 	if limits.MaxBackgroundJobs == 0 {
 		b.WriteString(" No background jobs.")
 	}
@@ -55,6 +55,13 @@ func (s *Sandbox) instructions() string {
 		}
 	}
 	return b.String() + strings.Join(standard, " ") + "\n" + strings.Join(described, "")
+}
+
+func describeTime(limits policies.Execution) string {
+	if longest := limits.LongestDuration(); longest > limits.MaxDuration {
+		return fmt.Sprintf("%v a call (up to %v with timeout_seconds)", limits.MaxDuration, longest)
+	}
+	return fmt.Sprintf("%v a call", limits.MaxDuration)
 }
 
 // expected lists what agents reach for first, and the commands that would provide each.

@@ -62,7 +62,7 @@ func TestCModule(t *testing.T) {
 	s := sandboxUnder(t, open+pinned(t, "c", file))
 	expect(t, s, "mkdir sub; cd sub; echo x > f; c f g; c ../sub/f /tmp/h; c /work/sub/g /tmp/h; cat /tmp/h; c list .", 0, "x\nx\n.\n..\nf\ng\n")
 	expect(t, s, "c missing g", 1, "", "No such file")
-	expect(t, s, "c socket", 58, "")
+	expect(t, s, "c socket", 57, "") // ENOTSOCK
 	expect(t, s, "c crash", 134, "", "crashed")
 	expect(t, s, "c deep", 137, "", "nesting depth")
 	wantTimeout(t, s, "c wide")

@@ -38,7 +38,9 @@ type mounted struct {
 	remembered bool
 	// missing is set if, moreover, its folder is gone.
 	missing bool
-	users   atomic.Int32
+	// hostPaths are the folder's names on the host: as it was given, and free of links.
+	hostPaths []string
+	users     atomic.Int32
 }
 
 func openMount(m Mount) (*mounted, error) {
@@ -50,6 +52,10 @@ func openMount(m Mount) (*mounted, error) {
 		return opened, nil
 	}
 	opened.Source = hostpath.Canonical(m.Source)
+	opened.hostPaths = []string{opened.Source}
+	if asGiven, err := filepath.Abs(m.Source); err == nil && asGiven != opened.Source {
+		opened.hostPaths = append(opened.hostPaths, asGiven)
+	}
 	host, err := vfs.OpenHostDir(opened.Source)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err
@@ -169,7 +175,7 @@ func (s *Sandbox) mountAll() error {
 		err := s.fs.Mount(vfs.Mount{
 			Target: m.Target, Source: m.FS, ReadOnly: s.limits.mode(m) == policies.ReadOnly || m.remembered, Missing: m.missing,
 			Hidden:    append(slices.Clip(s.limits.Hidden), m.globsFor(slices.Concat(s.engine.ownFiles, s.privateFiles))),
-			Protected: s.limits.Protected,
+			Protected: s.limits.Protected, HostPaths: m.hostPaths,
 		})
 		if err != nil {
 			return err

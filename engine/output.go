@@ -96,19 +96,35 @@ func (o *output) save(p []byte) {
 	o.spillFailed = n < len(p)
 }
 
-// finish returns what was captured. Of too much it keeps the start and, mostly, the end.
-func (o *output) finish(truncated *bool) string {
-	if o.total <= int64(o.limit) {
-		return string(o.head)
+// finish returns what was captured, and notes in the result what was cut or saved.
+func (o *output) finish(result *Result) string {
+	text, tooLong := string(o.head), o.total > int64(o.limit)
+	if tooLong {
+		text, result.Truncated = o.shortened(), true
 	}
-	*truncated = true
-	where := "it could not be saved"
+	binary := isBinary(text)
+	if !tooLong && !binary {
+		return text
+	}
+	if !tooLong {
+		o.startSpill()
+	}
+	saved := SavedOutput{Stream: o.stream, Size: o.total, Kept: o.size, Binary: binary}
 	if o.spill != nil {
 		_ = o.spill.Close() // it is in memory
-		o.sandbox.spilled = append(o.sandbox.spilled, o.spillFile)
-		if where = "all of it is in " + o.name; o.size < o.total {
-			where = fmt.Sprintf("the first %d bytes are in %s", o.size, o.name)
-		}
+		o.sandbox.spilled, saved.Path = append(o.sandbox.spilled, o.spillFile), o.name
+	}
+	result.Saved = append(result.Saved, saved)
+	return text
+}
+
+// shortened keeps the start and, mostly, the end of too much output.
+func (o *output) shortened() string {
+	where := "all of it is in " + o.name
+	if o.spill == nil {
+		where = "it could not be saved"
+	} else if o.size < o.total {
+		where = fmt.Sprintf("the first %d bytes are in %s", o.size, o.name)
 	}
 	const markerRoom = 200
 	room := max(o.limit-markerRoom, o.limit/2)

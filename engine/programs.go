@@ -81,13 +81,36 @@ func (e *Engine) gatherPrograms(config Config) (catalogue, error) {
 		}
 	}
 	e.addServers(programs)
-	names := slices.AppendSeq(shell.Builtins(), maps.Keys(programs))
-	for _, entry := range e.policy.AllowedBinaries {
-		if entry != "*" && !slices.ContainsFunc(names, func(name string) bool { return gate.Listed([]string{entry}, name) }) {
-			e.notices = append(e.notices, fmt.Sprintf("allowed_binaries: leash has no command %q", entry))
+	e.checkAllowlist(programs)
+	return programs, nil
+}
+
+// allows reports whether allowed_binaries lets a command run that needs an entry there.
+func (e *Engine) allows(name string) bool {
+	allowed, _ := gate.Verdict(e.policy.AllowedBinaries, name)
+	return allowed
+}
+
+// checkAllowlist forbids what the list takes away, even where that needs no entry, and notes the entries that have no effect.
+func (e *Engine) checkAllowlist(programs catalogue) {
+	list, builtins := e.policy.AllowedBinaries, shell.Builtins()
+	names := slices.AppendSeq(slices.Clone(builtins), maps.Keys(programs))
+	for _, entry := range list {
+		glob, takesAway := strings.CutPrefix(entry, "!")
+		covers := func(name string) bool { return gate.Listed([]string{glob}, name) }
+		switch {
+		case glob == "*":
+		case !slices.ContainsFunc(names, covers):
+			e.notices = append(e.notices, fmt.Sprintf("allowed_binaries: leash has no command %q", glob))
+		case takesAway && slices.Contains(builtins, glob):
+			e.notices = append(e.notices, fmt.Sprintf("allowed_binaries: %q leaves the shell's builtin; put %s in blocked_patterns", entry, glob))
 		}
 	}
-	return programs, nil
+	for name, program := range programs {
+		if _, takenAway := gate.Verdict(list, name); takenAway {
+			program.Forbidden = "allowed_binaries"
+		}
+	}
 }
 
 // builtInCapabilities is what package sys, and so each of leash's own modules, needs.
@@ -110,7 +133,7 @@ func (e *Engine) addBuiltIn(programs catalogue) error {
 			}
 			programs[name] = &gate.Program{Name: name, Kind: gate.Standard, Can: module.Can, Run: module.Run}
 			// echo and the like need no entry in a script, so they need none under xargs.
-			if !gate.Listed(e.policy.AllowedBinaries, name) && !slices.Contains(builtins, name) {
+			if !e.allows(name) && !slices.Contains(builtins, name) {
 				programs[name].Forbidden = "allowed_binaries"
 			}
 		}

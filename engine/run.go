@@ -29,7 +29,9 @@ type Script struct {
 	// Stdout and Stderr receive the output as it comes. Where one is nil, that
 	// stream goes into the Result instead, shortened to the policy's limit.
 	Stdout, Stderr io.Writer
-	// Timeout, if set, lowers the policy's max_duration.
+	// Dir, if set, is where the script starts. The sandbox's own directory is then the same afterwards as before.
+	Dir string
+	// Timeout, if set, replaces the policy's max_duration, up to its max_requested_duration.
 	Timeout time.Duration
 	// Approve, if set, is asked in place of the sandbox's.
 	Approve Approver
@@ -43,6 +45,8 @@ type Result struct {
 	TimedOut       bool
 	// Truncated is set if Stdout or Stderr lacks its middle. A marker there names the file that has it.
 	Truncated bool
+	// Saved lists the captured streams that are too long or binary, and the files that hold them.
+	Saved []SavedOutput
 	// Blocked lists the commands that were refused or missing, whatever became of stderr.
 	Blocked []Blocked
 	// Changes lists the mounted paths that this script changed.
@@ -112,20 +116,6 @@ type callKey struct{}
 // callOf returns the call that a process belongs to.
 func callOf(p *proc.Process) *call { return p.Context().Value(callKey{}).(*call) }
 
-// timeoutError stops a script that has used up its time.
-type timeoutError struct {
-	limit   time.Duration
-	lowered bool
-}
-
-func (t *timeoutError) Error() string {
-	source := "execution.max_duration"
-	if t.lowered {
-		source = "this call's timeout, below execution.max_duration"
-	}
-	return fmt.Sprintf("timed out: the script was cancelled after %v (%s)", t.limit, source)
-}
-
 func (c *call) run(ctx context.Context) (result Result, err error) {
 	s, started := c.sandbox, time.Now()
 	limits := s.engine.policy.Execution
@@ -157,6 +147,8 @@ func (c *call) run(ctx context.Context) (result Result, err error) {
 		say(stderr, fmt.Sprintf("no space was left: the sandbox's files may take %v in all (execution.max_disk_bytes)", limits.MaxDiskBytes))
 	}
 
+	say(stderr, s.strayWrite(c.since))
+
 	pending, listErr := s.fs.Changes(vfs.Selection{Since: c.since})
 	if listErr != nil {
 		say(stderr, "the changes cannot be listed: "+listErr.Error())
@@ -170,17 +162,14 @@ func (c *call) run(ctx context.Context) (result Result, err error) {
 		result.Blocked = append(result.Blocked, Blocked(refusal))
 	}
 	result.ExitCode, result.Duration = status, time.Since(started)
-	result.Stdout, result.Stderr = stdout.finish(&result.Truncated), stderr.finish(&result.Truncated)
+	result.Stdout, result.Stderr = stdout.finish(&result), stderr.finish(&result)
 	return result, errors.Join(err, c.Log.ScriptFinished(logged, status, result.Duration, texts(result.Changes)))
 }
 
 // execute runs the shell and ends all that it started. stop is why the script was stopped, if it was.
 func (c *call) execute(ctx context.Context, stdout, stderr io.Writer, result *Result) (status int, endedByItself bool, stop error) {
 	s, limits := c.sandbox, c.sandbox.engine.policy.Execution
-	timeout := &timeoutError{limit: time.Duration(limits.MaxDuration)}
-	if c.script.Timeout > 0 && c.script.Timeout < timeout.limit {
-		timeout.limit, timeout.lowered = c.script.Timeout, true
-	}
+	timeout := timeoutFor(limits, c.script.Timeout)
 	ctx, cancel := context.WithCancelCause(context.WithValue(ctx, callKey{}, c))
 	defer cancel(nil)
 	c.clock = startClock(timeout.limit, func() { cancel(timeout) })
@@ -196,7 +185,9 @@ func (c *call) execute(ctx context.Context, stdout, stderr io.Writer, result *Re
 		if status := c.Begin(p); status != 0 {
 			return status
 		}
-		return s.session.Run(p, shell.Script{Text: c.script.Text, Name: c.script.Name, Args: c.script.Args, File: c.script.Name != ""})
+		return s.session.Run(p, shell.Script{
+			Text: c.script.Text, Name: c.script.Name, Args: c.script.Args, File: c.script.Name != "", Dir: c.script.Dir,
+		})
 	})
 	status, killer := root.Status()
 	result.JobsStopped, stop = system.Shutdown()

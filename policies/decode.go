@@ -23,6 +23,8 @@ type decoder struct {
 	chain          []string
 	visited, depth int
 	binds          []Mount
+	// given holds the keys that the file sets, such as "execution.max_duration".
+	given map[string]bool
 }
 
 func (d *decoder) fail(n *yaml.Node, key string, cause error) error {
@@ -52,13 +54,14 @@ func (d *decoder) document(root *yaml.Node) error {
 		}
 		return nil
 	})
+	baseAllowed := d.policy.AllowedBinaries
 	if err == nil {
 		err = d.value(root, "", reflect.ValueOf(d.policy).Elem())
 	}
 	if err != nil {
 		return err
 	}
-	return d.finish(root)
+	return d.finish(root, baseAllowed)
 }
 
 // pairs visits the keys of a mapping, with those that it merges in.
@@ -208,6 +211,7 @@ func (d *decoder) fields(n *yaml.Node, at string, target reflect.Value) error {
 	err := d.pairs(n, at, func(key, value *yaml.Node) error {
 		for field, fieldValue := range target.Fields() {
 			if slices.Contains(keysOf(field), key.Value) {
+				d.given[subkey(at, key.Value)] = true
 				return d.value(value, subkey(at, key.Value), fieldValue)
 			}
 		}

@@ -1,9 +1,10 @@
 # For development and local exploration: every command, and the current folder as an overlay.
 execution:
   max_duration: 30s
+  max_requested_duration: 10m
   max_output_bytes: 30000
   max_script_bytes: 4MiB
-  max_commands_per_script: 5000
+  max_commands_per_script: 100000
   max_subshells: 0
   max_subshell_depth: 32
   max_background_jobs: 32

@@ -46,8 +46,8 @@ func Parse(text []byte) (*Policy, error) {
 // newPolicy returns what holds where a policy is silent: the default limits, and nothing allowed.
 func newPolicy(name string) *Policy {
 	return &Policy{Name: name, Apply: ApplyAsk, Execution: Execution{
-		MaxDuration: Duration(30 * time.Second), MaxOutputBytes: 30000, MaxScriptBytes: 4 << 20,
-		MaxCommandsPerScript: 5000, MaxSubshellDepth: 32, MaxBackgroundJobs: 32, MaxProcesses: 256,
+		MaxDuration: Duration(30 * time.Second), MaxRequestedDuration: Duration(30 * time.Second), MaxOutputBytes: 30000, MaxScriptBytes: 4 << 20,
+		MaxCommandsPerScript: 100_000, MaxSubshellDepth: 32, MaxBackgroundJobs: 32, MaxProcesses: 256,
 		MaxMemoryBytes: 512 << 20, MaxDiskBytes: 512 << 20,
 	}}
 }
@@ -118,7 +118,7 @@ func (p *Policy) overlay(text []byte, label, dir string, chain []string) error {
 	if err != nil {
 		return err
 	}
-	d := &decoder{policy: p, label: label, dir: dir, chain: chain}
+	d := &decoder{policy: p, label: label, dir: dir, chain: chain, given: map[string]bool{}}
 	return d.document(root)
 }
 

@@ -6,7 +6,7 @@ package policies
 type Policy struct {
 	Execution       Execution   `yaml:"execution" doc:"Limits on each script."`
 	RateLimits      RateLimits  `yaml:"rate_limits" doc:"How often scripts and commands may start."`
-	AllowedBinaries []string    `yaml:"allowed_binaries" doc:"Names of the commands that may run; * matches any text. Absent means none."`
+	AllowedBinaries []string    `yaml:"allowed_binaries" doc:"Names of the commands that may run; * matches any text, !name takes away, and ... is the base's list. Absent means none."`
 	BlockedPatterns []string    `yaml:"blocked_patterns" doc:"Commands and redirections to refuse, matched after expansion."`
 	ConfirmPatterns []string    `yaml:"confirm_patterns" doc:"Commands and redirections that need a person's approval."`
 	Environment     Environment `yaml:"environment" doc:"Variables that scripts start with."`
@@ -33,6 +33,7 @@ type Policy struct {
 // Execution holds the limits on one script.
 type Execution struct {
 	MaxDuration          Duration `yaml:"max_duration" doc:"How long a script may run, such as 30s."`
+	MaxRequestedDuration Duration `yaml:"max_requested_duration" doc:"How long a call may ask to run. It equals max_duration where a file sets only that."`
 	MaxOutputBytes       Size     `yaml:"max_output_bytes" doc:"How much of each stream a captured result holds."`
 	MaxScriptBytes       Size     `yaml:"max_script_bytes" doc:"The longest script."`
 	MaxCommandsPerScript int      `yaml:"max_commands_per_script" doc:"Simple commands in a script's text; 0 is no limit."`
@@ -42,6 +43,8 @@ type Execution struct {
 	MaxProcesses         int      `yaml:"max_processes" doc:"Subshells, pipeline stages and commands at once."`
 	MaxMemoryBytes       Size     `yaml:"max_memory_bytes" doc:"Memory of the shell and its commands together."`
 	MaxDiskBytes         Size     `yaml:"max_disk_bytes" doc:"What the overlay may hold."`
+
+	loaded durations `yaml:"-"`
 }
 
 // RateLimits are shared by all sandboxes of an engine.

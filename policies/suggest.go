@@ -3,6 +3,7 @@ package policies
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -13,7 +14,7 @@ func unknownKey(key string, section reflect.Type) error {
 			continue
 		}
 		for field := range outer.Type.Fields() {
-			if keysOf(field)[0] == key {
+			if slices.Contains(keysOf(field), key) {
 				return fmt.Errorf("unknown key %q here; it belongs under %q", key, keysOf(outer)[0])
 			}
 		}

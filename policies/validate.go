@@ -96,7 +96,7 @@ func (s *MCPServer) complete(dir string) error {
 }
 
 // finish checks what depends on several keys.
-func (d *decoder) finish(root *yaml.Node) error {
+func (d *decoder) finish(root *yaml.Node, baseAllowed []string) error {
 	p := d.policy
 	lineOf := func(key string) *yaml.Node {
 		if i := slices.IndexFunc(root.Content, func(n *yaml.Node) bool { return n.Value == key }); i >= 0 {
@@ -113,5 +113,6 @@ func (d *decoder) finish(root *yaml.Node) error {
 			return d.fail(lineOf("mounts"), "mounts", fmt.Errorf("%s has mode rw, which `apply: never` forbids", m.Target))
 		}
 	}
-	return nil
+	d.settleAllowed(lineOf("allowed_binaries"), baseAllowed)
+	return d.settleDurations(lineOf("execution"))
 }

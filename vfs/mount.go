@@ -29,6 +29,9 @@ type Mount struct {
 	Hidden []Globs
 	// Protected paths are applied only if [PlanOptions] names them.
 	Protected []Globs
+	// HostPaths are the source's absolute names on the host. They lead to Target too, unless the
+	// filesystem has something of its own there, and no folder lists them.
+	HostPaths []string
 }
 
 type mount struct {
@@ -36,6 +39,7 @@ type mount struct {
 	rooted            bool // whether the source's names start with a slash
 	hidden, protected ruleSets
 	links             linkGuard
+	hostNames         []hostName
 	// gitFolders tells for a folder whether it is a repository's own in the source. A refresh empties it.
 	gitFolders map[string]bool
 	edits
@@ -66,6 +70,9 @@ func (f *FS) Mount(spec Mount) error {
 	m.protected, protectedErr = compileRules(spec.Protected)
 	if err := errors.Join(hiddenErr, protectedErr); err != nil {
 		return err
+	}
+	for _, hostPath := range spec.HostPaths {
+		m.hostNames = append(m.hostNames, spellingsOf(hostPath)...)
 	}
 	m.rooted = isRooted(spec.Source)
 	info, err := m.lstat(m.Target)

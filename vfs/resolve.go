@@ -59,7 +59,15 @@ func (f *FS) resolve(name string, follow bool) (at place, wantsDir bool, err err
 		if end < 0 {
 			end = len(rest)
 		}
-		if at, err = f.step(at.node, rest[:end]); err != nil {
+		dir := at.node
+		at, err = f.step(dir, rest[:end])
+		if at.node == nil && followed < maxSymlinks {
+			if respelt := f.viaHostName(dir, rest); respelt != "" {
+				name, at, followed = respelt, place{f.root, "/", f.root}, followed+1
+				continue
+			}
+		}
+		if err != nil {
 			return at, false, err
 		}
 		name = rest[end:]

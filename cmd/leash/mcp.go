@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	stdlog "log"
 	"maps"
 	"os"
 	"os/exec"
@@ -24,7 +25,9 @@ func stdioCommand(o *options) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			log := &privateLog{}
 			defer log.close()
-			u := usage{defaultState: true, defaultAudit: true, copyAudit: log, who: o.serverName()}
+			stderr := mcpserver.GuardStderr(os.Stderr)
+			stdlog.SetOutput(stderr)
+			u := usage{defaultState: true, defaultAudit: true, stderr: stderr, copyAudit: log, who: o.serverName()}
 			return o.withSandbox(u, func(e *engine.Engine, sandbox *engine.Sandbox) error {
 				log.keepBeside(sandbox.StateFile())
 				ctx, stop := interruptible(cmd.Context(), os.Interrupt, syscall.SIGTERM)

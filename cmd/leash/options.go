@@ -26,7 +26,7 @@ func (o *options) declare(root *cobra.Command) {
 	flags.StringArrayVar(&o.mounts, "mount", nil, "mount a folder: `SRC[:DEST[:MODE]]`, at /work by default; MODE is ro, overlay or rw")
 	flags.StringVar(&o.state, "state", "", "keep the overlay in this `FILE` between runs, or none (mcp and changes have a default)")
 	flags.StringVar(&o.name, "name", "", "give this agent a default state of its own, under this `NAME`")
-	flags.StringVar(&o.timeout, "timeout", "", "replace the policy's max_duration with this `DURATION`")
+	flags.StringVar(&o.timeout, "timeout", "", "replace the policy's max_duration and max_requested_duration with this `DURATION`")
 	flags.StringArrayVar(&o.env, "env", nil, "set a variable, `NAME[=VALUE]`; without a value, pass the host's through")
 	flags.StringVarP(&o.auditLog, "audit-log", "A", "", "append the audit log to this `FILE`, or - for stderr (default $LEASH_AUDIT_LOG)")
 	// It fails only for a flag that does not exist.
@@ -42,6 +42,7 @@ func (o *options) loadPolicy() (*policies.Policy, error) {
 		if err := policy.Execution.MaxDuration.UnmarshalText([]byte(o.timeout)); err != nil {
 			return nil, fmt.Errorf("--timeout: %w", err)
 		}
+		policy.Execution.MaxRequestedDuration = policy.Execution.MaxDuration
 	}
 	return policy, err
 }
@@ -73,6 +74,8 @@ func hasDrive(text string) bool {
 type usage struct {
 	defaultState, defaultAudit bool
 	approve                    engine.Approver
+	// stderr, if set, stands for standard error as the audit log.
+	stderr io.Writer
 	// copyAudit, if set, also receives the audit log.
 	copyAudit io.Writer
 	// who goes into the history. It is "terminal" unless it is set.
@@ -153,8 +156,8 @@ func (a auditWriter) Name() string { return a.name }
 func (o *options) openAudit(u usage) (log io.Writer, closeLog func() error, err error) {
 	name, closeLog := o.auditName(), func() error { return nil }
 	switch {
-	case name == "-" || name == "" && u.defaultAudit:
-		name, log = "", os.Stderr
+	case name == "-" || (name == "" && u.defaultAudit):
+		name, log = "", cmp.Or(u.stderr, io.Writer(os.Stderr))
 	case name == "":
 		return u.copyAudit, closeLog, nil
 	default:
@@ -162,12 +165,30 @@ func (o *options) openAudit(u usage) (log io.Writer, closeLog func() error, err 
 		if err != nil {
 			return nil, nil, fmt.Errorf("the audit log cannot be written: %w", err)
 		}
+		endLastLine(file)
 		log, closeLog = file, file.Close
 	}
 	if u.copyAudit != nil {
 		log = io.MultiWriter(log, u.copyAudit)
 	}
 	return auditWriter{log, name}, closeLog, nil
+}
+
+// endLastLine ends a record that a full disk cut short in an earlier run. A failure shows when the next record is written.
+func endLastLine(log *os.File) {
+	info, err := log.Stat()
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return
+	}
+	reader, err := os.Open(log.Name())
+	if err != nil {
+		return
+	}
+	last := make([]byte, 1)
+	if _, err := reader.ReadAt(last, info.Size()-1); err == nil && last[0] != '\n' {
+		_, _ = log.WriteString("\n")
+	}
+	_ = reader.Close()
 }
 
 func announceCompiling(module string) {

@@ -72,6 +72,9 @@ func (s *session) send(m mcp.JSONRPCMessage) {
 	}
 }
 
+// notify writes a notification at once, so that it cannot come after the response that it is about.
+func (s *session) notify(notification mcp.JSONRPCNotification) { s.send(notification) }
+
 var errCancelledByClient = errors.New("cancelled by the client")
 
 // track makes a call cancellable. finish reports whether the client cancelled it, and so expects no answer.

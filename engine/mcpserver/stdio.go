@@ -34,6 +34,16 @@ type line struct {
 	err     error
 }
 
+// connection hands a client's messages to the server. Only the goroutine that reads them uses its own fields.
+type connection struct {
+	*session
+	ctx      context.Context
+	server   *server.MCPServer
+	requests sync.WaitGroup
+	last     *turn
+	revision string // as agreed at initialisation
+}
+
 func serve(ctx context.Context, mcpServer *server.MCPServer, in io.Reader, out io.Writer, limit int) error {
 	s := newSession(out)
 	if err := mcpServer.RegisterSession(ctx, s); err != nil {
@@ -41,13 +51,13 @@ func serve(ctx context.Context, mcpServer *server.MCPServer, in io.Reader, out i
 	}
 	defer mcpServer.UnregisterSession(ctx, s.SessionID())
 	ctx, cancel := context.WithCancel(mcpServer.WithContext(ctx, s))
-	var requests sync.WaitGroup
-	defer requests.Wait()
+	c := &connection{session: s, ctx: ctx, server: mcpServer, last: firstTurn()}
+	defer c.requests.Wait()
 	defer cancel()
 	lines := make(chan line)
 	go readLines(ctx, bufio.NewReaderSize(in, 64<<10), limit, lines)
 
-	for last := firstTurn(); ; {
+	for {
 		var l line
 		select {
 		case l = <-lines:
@@ -56,42 +66,67 @@ func serve(ctx context.Context, mcpServer *server.MCPServer, in io.Reader, out i
 		case <-ctx.Done():
 			return nil
 		}
-		var m message
+		var batch []json.RawMessage
 		switch {
 		case l.tooLong:
 			s.send(mcp.NewJSONRPCError(idIn(l.data), mcp.INVALID_REQUEST,
 				fmt.Sprintf("the message is longer than %d bytes (twice execution.max_script_bytes, and 1 MiB)", limit), nil))
 		case len(l.data) == 0:
-		case json.Unmarshal(l.data, &m) == nil && m.Method == "" && m.ID != nil:
-			s.receive(m)
-		case m.Method == string(mcp.MethodToolsCall):
-			t := last.next()
-			last = t
-			request, finish := s.track(context.WithValue(ctx, turnKey{}, t), m.ID)
-			requests.Go(func() {
-				response := mcpServer.HandleMessage(request, l.data)
-				if cancelled := finish(); !cancelled {
-					s.send(response)
-				}
-				if !t.claimed {
-					t.pass()
-				}
-			})
-		case m.Method == methodCancelled:
-			s.cancel(l.data)
-		case m.Method == methodListen:
-			go func() { s.send(mcpServer.HandleMessage(ctx, l.data)) }() // it lasts as long as the connection
+		case l.data[0] == '[' && json.Unmarshal(l.data, &batch) == nil:
+			c.dispatchBatch(batch)
 		default:
-			s.send(mcpServer.HandleMessage(ctx, l.data))
+			c.dispatch(l.data, s.send)
 		}
 		if l.err == io.EOF {
 			defer time.AfterFunc(drainLimit, cancel).Stop()
-			requests.Wait()
+			c.requests.Wait()
 			return nil
 		} else if l.err != nil {
 			return l.err
 		}
 	}
+}
+
+// dispatch serves one message. It calls respond once, now or later, with nil if there is no response.
+func (c *connection) dispatch(data []byte, respond func(mcp.JSONRPCMessage)) {
+	var m message
+	isResponse := json.Unmarshal(data, &m) == nil && m.Method == "" && m.ID != nil
+	switch {
+	case isResponse:
+		c.receive(m)
+		respond(nil)
+	case m.Method == string(mcp.MethodToolsCall):
+		c.startCall(m.ID, data, respond)
+	case m.Method == methodCancelled:
+		c.cancel(data)
+		respond(nil)
+	case m.Method == methodListen:
+		go func() { respond(c.server.HandleMessage(c.ctx, data)) }() // it lasts as long as the connection
+	default:
+		response := c.server.HandleMessage(c.ctx, data)
+		if success, ok := response.(mcp.JSONRPCResponse); ok {
+			if agreed, ok := success.Result.(mcp.InitializeResult); ok {
+				c.revision = agreed.ProtocolVersion
+			}
+		}
+		respond(response)
+	}
+}
+
+func (c *connection) startCall(id json.RawMessage, data []byte, respond func(mcp.JSONRPCMessage)) {
+	place := c.last.next()
+	c.last = place
+	request, finish := c.track(context.WithValue(c.ctx, turnKey{}, place), id)
+	c.requests.Go(func() {
+		response := c.server.HandleMessage(request, data)
+		if cancelled := finish(); cancelled {
+			response = nil
+		}
+		respond(response)
+		if !place.claimed {
+			place.pass()
+		}
+	})
 }
 
 const (

@@ -19,10 +19,12 @@ func firstTurn() *turn {
 
 func (t *turn) next() *turn { return &turn{ready: t.passed, passed: make(chan struct{})} }
 
-// claimTurn takes over the duty to pass the request's turn.
+// claimTurn takes over the duty to pass the request's turn. It returns nil if the transport keeps no order.
 func claimTurn(ctx context.Context) *turn {
-	t := ctx.Value(turnKey{}).(*turn)
-	t.claimed = true
+	t, _ := ctx.Value(turnKey{}).(*turn)
+	if t != nil {
+		t.claimed = true
+	}
 	return t
 }
 

@@ -35,7 +35,7 @@ func New(w io.Writer) *Log {
 	if w == nil {
 		return nil
 	}
-	return &Log{handler: slog.NewJSONHandler(w, nil), secrets: redact.New(nil)}
+	return &Log{handler: slog.NewJSONHandler(&wholeLines{sink: w}, nil), secrets: redact.New(nil)}
 }
 
 // For returns the log for one script's records, which leaves out the secrets.

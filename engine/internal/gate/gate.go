@@ -137,7 +137,11 @@ func (g *Gate) missing(p *proc.Process, args []string, origin string) int {
 	switch {
 	case reason != "":
 	case program == nil:
-		reason = notFound + ": this sandbox does not have it, and nothing can be installed; `leash-help` lists what it has"
+		advice := "`leash-help` lists what it has"
+		if substitute := g.Rules.substituteFor(name); substitute != "" {
+			advice = "use " + substitute
+		}
+		reason = notFound + ": this sandbox does not have it, and nothing can be installed; " + advice
 	case program.Forbidden != "":
 		reason = "not allowed by the policy (" + program.Forbidden + "); `leash-help` lists the commands that are"
 	default:

@@ -9,6 +9,7 @@ import (
 	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/vars"
 	"github.com/leash/leash/internal/errno"
+	"github.com/leash/leash/vfs"
 )
 
 func (sh *shell) isPhysical(opts flags) bool {
@@ -89,7 +90,7 @@ func (sh *shell) chdir(dir string, physical bool) error {
 		dir = "."
 	}
 	logical, ok := sh.logicalPath(dir)
-	if physical || !ok || sh.proc.Chdir(logical) != nil {
+	if physical || !ok || vfs.IsWindowsPath(dir) || sh.proc.Chdir(logical) != nil {
 		if err := sh.proc.Chdir(dir); err != nil {
 			return err
 		}

@@ -14,6 +14,8 @@ import (
 	"github.com/leash/leash/engine/internal/shell/option"
 	"github.com/leash/leash/engine/internal/shell/parse"
 	"github.com/leash/leash/engine/internal/shell/vars"
+	"github.com/leash/leash/internal/errno"
+	"github.com/leash/leash/internal/printable"
 )
 
 // Bash passes an exported function as a variable named so.
@@ -36,7 +38,8 @@ type Script struct {
 	Text string
 	Name string // $0; "" means as bash -c
 	Args []string
-	File bool // it was read from a file, not given by -c
+	File bool   // it was read from a file, not given by -c
+	Dir  string // if set, it runs there, and leaves the session's directory as it was
 }
 
 // NewSession returns a session with the exported variables env, in dir.
@@ -103,6 +106,14 @@ func (s *Session) Dir() string { return s.dir }
 // Run runs a script as p, a fresh root process, and returns its status.
 func (s *Session) Run(p *proc.Process, script Script) int {
 	p.StartIn(s.dir)
+	if script.Dir != "" {
+		goBack, err := s.visit(p, script.Dir)
+		if err != nil {
+			p.Warn("leash: nothing ran, because the directory " + printable.Path(script.Dir) + " cannot be entered: " + errno.Text(err))
+			return proc.StatusRefused
+		}
+		defer goBack()
+	}
 	p.Umask = s.umask
 	sh := s.newShell(p)
 	sh.startedAs = "/usr/bin/bash"
@@ -115,6 +126,33 @@ func (s *Session) Run(p *proc.Process, script Script) int {
 		sh.start()
 		sh.runScript(script, false)
 	})
+}
+
+// visit changes the directory for one script.
+func (s *Session) visit(p *proc.Process, dir string) (goBack func(), err error) {
+	if dir == "~" || strings.HasPrefix(dir, "~/") {
+		home, _ := s.vars.Get("HOME").Scalar()
+		dir = home + dir[1:]
+	}
+	if err := p.Chdir(dir); err != nil {
+		return nil, err
+	}
+	moveTo := func(dir string) {
+		s.dir = dir
+		s.vars.Edit("PWD").Set(vars.Key{}, dir)
+	}
+	before := s.dir
+	previous, hadPrevious := s.vars.Get("OLDPWD").Scalar()
+	moveTo(p.Dir())
+	return func() {
+		moveTo(before)
+		if hadPrevious {
+			s.vars.Edit("OLDPWD").Set(vars.Key{}, previous)
+		} else {
+			s.vars.Remove("OLDPWD", 0)
+			s.vars.Edit("OLDPWD").Attr |= vars.Exported
+		}
+	}, nil
 }
 
 func (s *Session) newShell(p *proc.Process) *shell {

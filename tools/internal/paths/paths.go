@@ -3,6 +3,7 @@ package paths
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/leash/leash/tools/internal/sys"
@@ -50,6 +51,21 @@ func Prefixes(name string) []string {
 	return prefixes
 }
 
+// MissingPrefixes returns those of the [Prefixes] that come after the last one that is a directory. Looking from
+// the end matters for the host's name of a mount: that exists in the sandbox, while the folders above it do not.
+func MissingPrefixes(name string) []string {
+	if IsDir(name) {
+		return nil
+	}
+	prefixes := Prefixes(name)
+	for i, dir := range slices.Backward(prefixes) {
+		if len(dir) < maxPath && IsDir(dir) {
+			return prefixes[i+1:]
+		}
+	}
+	return prefixes
+}
+
 // IsDir reports whether name leads to a directory.
 func IsDir(name string) bool {
 	info, err := sys.Stat(name)
@@ -74,7 +90,8 @@ const (
 	None
 )
 
-const maxLinks = 40
+// Linux's limits.
+const maxLinks, maxPath = 40, 4096
 
 // Resolve returns an absolute name without "." and "..", and without symbolic links if follow is set.
 func Resolve(name string, need Existence, follow bool) (string, error) {
@@ -106,6 +123,12 @@ func Resolve(name string, need Existence, follow bool) (string, error) {
 		} else if err == nil && more && !info.Mode.IsDir() {
 			err = sys.ENOTDIR
 		}
+		if err == sys.ENOENT && more {
+			if mount, below := throughHostName(next, rest); mount != "" {
+				resolved, name = mount, below
+				continue
+			}
+		}
 		mayLack := need == AllButLast && err == sys.ENOENT && (strings.Trim(rest, "/") == "" || !follow && !strings.HasPrefix(rest, ".."))
 		if err != nil && need != None && !mayLack {
 			return "", err
@@ -113,6 +136,31 @@ func Resolve(name string, need Existence, follow bool) (string, error) {
 		resolved = next
 	}
 	return resolved, nil
+}
+
+// throughHostName looks past a missing folder for one that exists, which can only be the host's name of a mount.
+func throughHostName(missing, rest string) (mount, below string) {
+	for rest != "" && len(missing) < maxPath {
+		var part string
+		part, rest, _ = strings.Cut(rest, "/")
+		if missing = Join(missing, part); IsDir(missing) {
+			return listedName(missing), rest
+		}
+	}
+	return "", ""
+}
+
+// listedName finds the name under which a folder is listed, by looking for it in the one above.
+func listedName(dir string) string {
+	self, _ := sys.Stat(dir)
+	above := dir + "/.."
+	entries, _ := sys.ReadDir(above)
+	for _, entry := range entries {
+		if info, err := sys.Lstat(above + "/" + entry.Name); err == nil && info.Inode == self.Inode {
+			return Join(listedName(above), entry.Name)
+		}
+	}
+	return "/"
 }
 
 func splice(link, rest string, more bool) (string, error) {

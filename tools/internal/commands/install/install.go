@@ -60,7 +60,7 @@ func Main(c *cli.Call) {
 }
 
 func makeDirs(p *place.Placer, name string) bool {
-	for _, dir := range append(paths.Prefixes(name), name) {
+	for _, dir := range append(paths.MissingPrefixes(name), name) {
 		if paths.IsDir(dir) {
 			continue
 		} else if err := sys.Mkdir(dir, 0o755); err != nil {

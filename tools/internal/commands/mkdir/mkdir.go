@@ -42,7 +42,7 @@ func Main(c *cli.Call) {
 		return err == nil
 	}
 	for _, name := range o.ParseBetween(1, cli.AnyNumber) {
-		if !parents || !slices.ContainsFunc(paths.Prefixes(name), func(dir string) bool { return !mkdir(dir, false) }) {
+		if !parents || !slices.ContainsFunc(paths.MissingPrefixes(name), func(dir string) bool { return !mkdir(dir, false) }) {
 			mkdir(name, true)
 		}
 	}

@@ -100,7 +100,7 @@ func (j *job) remove(name string) {
 
 // replace swaps in new content all at once, so that a failure leaves the old. A mode of 0 is the default.
 func (p *patcher) replace(name string, content []byte, mode sys.Mode) {
-	for _, dir := range paths.Prefixes(name) {
+	for _, dir := range paths.MissingPrefixes(name) {
 		if !paths.IsDir(dir) {
 			p.must(sys.Mkdir(dir, 0o777), "Can't create directory", dir)
 		}
