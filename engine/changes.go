@@ -11,6 +11,7 @@ import (
 
 	"github.com/leash/leash/engine/internal/audit"
 	"github.com/leash/leash/engine/internal/history"
+	"github.com/leash/leash/engine/internal/store"
 	"github.com/leash/leash/vfs"
 )
 
@@ -179,6 +180,9 @@ func withoutHostText(err error) string {
 	}
 	if failure, ok := errors.AsType[*saveError](err); ok {
 		return failure.forScript()
+	}
+	if errors.Is(err, store.ErrDamaged) {
+		return "the state file is damaged"
 	}
 	return err.Error()
 }

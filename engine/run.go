@@ -91,6 +91,7 @@ func (s *Sandbox) Exec(ctx context.Context, script Script) (result Result, err e
 		result, err = c.run(ctx)
 		return err
 	})
+	reclaimAfter(result.Duration)
 	if failure, unsaved := errors.AsType[*saveError](err); unsaved && script.Stderr == nil {
 		result.Stderr += "leash: " + failure.forScript() + "\n"
 	}

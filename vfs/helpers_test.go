@@ -2,16 +2,11 @@ package vfs
 
 import (
 	"fmt"
-	"io/fs"
-	"maps"
-	"os"
-	"path"
-	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
+	"github.com/leash/leash/internal/dev/randomfs"
 	"github.com/spf13/afero"
 )
 
@@ -22,22 +17,16 @@ func must(t testing.TB, err error) {
 	}
 }
 
-// hostTree makes a folder of files. Content that starts with "-> " makes a link, and a name that ends in "/" a folder.
+// hostTree makes a folder of files, as [randomfs.Make] does.
 func hostTree(t testing.TB, files map[string]string) string {
 	t.Helper()
-	dir := t.TempDir()
-	for name, content := range files {
-		full := filepath.Join(dir, name)
-		must(t, os.MkdirAll(filepath.Dir(full), 0o755))
-		if target, isLink := strings.CutPrefix(content, "-> "); isLink {
+	for _, content := range files {
+		if strings.HasPrefix(content, randomfs.LinkPrefix) {
 			needUnix(t)
-			must(t, os.Symlink(target, full))
-		} else if strings.HasSuffix(name, "/") {
-			must(t, os.MkdirAll(full, 0o755))
-		} else {
-			must(t, os.WriteFile(full, []byte(content), 0o644))
 		}
 	}
+	dir := t.TempDir()
+	must(t, randomfs.Make(dir, files))
 	return dir
 }
 
@@ -76,44 +65,13 @@ func wantContent(t testing.TB, f afero.Fs, name, want string) {
 	}
 }
 
-type linkFs interface {
-	afero.Fs
-	afero.Symlinker
-}
+var osFs = randomfs.Host
 
-var osFs = &afero.OsFs{}
-
-// describeTree lists every entry below dir with its mode and content.
-func describeTree(t testing.TB, f linkFs, dir string) string {
+func describeTree(t testing.TB, f randomfs.Files, dir string) string {
 	t.Helper()
-	found := map[string]string{}
-	var walk func(string)
-	walk = func(relative string) {
-		infos, err := afero.ReadDir(f, path.Join(dir, relative))
-		must(t, err)
-		for _, info := range infos {
-			name := path.Join(relative, info.Name())
-			content := ""
-			switch {
-			case info.IsDir():
-				walk(name)
-			case info.Mode()&fs.ModeSymlink != 0:
-				content, err = f.ReadlinkIfPossible(path.Join(dir, name))
-				info = fileInfo{info: Info{Mode: fs.ModeSymlink}} // a link's own permissions vary by system
-			default:
-				var data []byte
-				data, err = afero.ReadFile(f, path.Join(dir, name))
-				content = string(data)
-			}
-			must(t, err)
-			if runtime.GOOS == "windows" {
-				info = fileInfo{info: Info{Mode: info.Mode().Type()}}
-			}
-			found[name] = fmt.Sprintf("%s %v %q\n", name, info.Mode(), content)
-		}
-	}
-	walk(".")
-	return strings.Join(slices.Sorted(maps.Values(found)), "")
+	tree, err := randomfs.Describe(f, dir)
+	must(t, err)
+	return tree
 }
 
 func wantChanges(t testing.TB, f *FS, want ...string) {

@@ -64,7 +64,10 @@ func (m *mount) hidesByAlias(name string) bool {
 }
 
 func (m *mount) protectsByAlias(name string) bool {
-	return namesOf(name, m.currentAliases(), func(_ alias, other string) bool { return m.protected.covers(other, m.Target) })
+	return namesOf(name, m.currentAliases(), func(a alias, other string) bool {
+		// Another link in the place of one on the way would change what a guarded name leads to.
+		return a.isLink || m.protected.covers(other, m.Target)
+	})
 }
 
 func (m *mount) currentAliases() []alias {

@@ -1,6 +1,7 @@
 package vfs
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/leash/leash/internal/content"
@@ -28,8 +29,7 @@ func (f *FS) withOtherHalves(found []*difference) []*difference {
 	ends := map[string][]string{}
 	for _, m := range f.mounts {
 		for name := range m.taken {
-			if n := f.cached(name).node; n != nil && n.origin != nil {
-				from := n.origin.Path
+			for _, from := range f.cached(name).node.vacated() {
 				ends[name], ends[from] = append(ends[name], from), append(ends[from], name)
 			}
 		}
@@ -54,8 +54,17 @@ func (f *FS) withOtherHalves(found []*difference) []*difference {
 	return found
 }
 
+// vacated returns the paths of a source that a node, which may be nil, was moved from.
+func (n *node) vacated() []string {
+	if n == nil || n.origin == nil {
+		return nil
+	}
+	return n.origin.Vacated()
+}
+
 func tie(from, to *difference) {
-	to.movedFrom, to.halves, from.halves = from, append(to.halves, from), append(from.halves, to)
+	to.movedFrom = cmp.Or(to.movedFrom, from)
+	to.halves, from.halves = append(to.halves, from), append(from.halves, to)
 }
 
 func tieByOrigin(found []*difference) {
@@ -66,11 +75,13 @@ func tieByOrigin(found []*difference) {
 		}
 	}
 	for _, d := range found {
-		if d.kind == "" || d.want == nil || d.want.origin == nil {
+		if d.kind == "" {
 			continue
 		}
-		if from := changed[d.want.origin.Path]; from != nil && from != d {
-			tie(from, d)
+		for _, name := range d.want.vacated() {
+			if from := changed[name]; from != nil && from != d {
+				tie(from, d)
+			}
 		}
 	}
 }

@@ -115,18 +115,28 @@ func (f *FS) moveFile(from, to place) {
 	f.journal.noteNames(n)
 	unmerged := m != nil && m.taken[from.path()].unmerged
 	f.vacate(from)
-	if m != nil && n.origin == nil {
-		name := from.path()
-		if base := m.taken[name].base; base.Exists && !base.Mode.IsDir() {
-			n.origin = &record.Origin{Path: name, Stamp: base.Unhashed()}
-			m.hasMoves = true
-		}
+	if m != nil {
+		m.noteDeparture(n, from.path())
 	}
-	if n.origin != nil && n.origin.Path == to.path() {
+	if n.origin != nil && n.origin.Path == to.path() && n.origin.Via == "" {
 		n.origin = nil
 	}
 	f.insert(to, n)
 	if unmerged && to.mount() != nil {
 		f.markUnmerged(to.mount(), to.path())
 	}
+}
+
+// noteDeparture ties a node to a path that it leaves, if the source has a file or a link there.
+func (m *mount) noteDeparture(n *node, name string) {
+	base := m.taken[name].base
+	switch {
+	case !base.Exists || base.Mode.IsDir():
+		return
+	case n.origin == nil:
+		n.origin = &record.Origin{Path: name, Stamp: base.Unhashed()}
+	case n.data != nil:
+		n.origin = n.origin.Through(name)
+	}
+	m.hasMoves = true
 }

@@ -106,7 +106,7 @@ func (o *options) findState(ctx context.Context, term *console) (*engine.Sandbox
 	default:
 		return nil, fmt.Errorf("several agents have edits here; choose one with --name or --state:\n%s", numbered(touched))
 	}
-	if own != nil && chosen.File == own.File {
+	if own != nil && chosen.File == own.File && !slices.ContainsFunc(chosen.Mounts, isMissing) {
 		return nil, nil
 	}
 	if chosen.Name != o.name {

@@ -146,7 +146,7 @@ func (d *decoder) entry() Entry {
 		e.Node.Data = d.content()
 	}
 	if flags&hasOrigin != 0 {
-		e.Node.Origin = Origin{d.path(&d.lastOrigin), d.stamp()}
+		e.Node.Origin = Origin{d.path(&d.lastOrigin), d.stamp(), d.text()}
 	}
 	return e
 }

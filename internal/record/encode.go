@@ -97,6 +97,7 @@ func (e *encoder) entry(entry Entry) {
 	if n.Origin.Path != "" {
 		e.path(n.Origin.Path, &e.lastOrigin)
 		e.stamp(n.Origin.Stamp)
+		e.text(n.Origin.Via)
 	}
 }
 

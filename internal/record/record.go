@@ -5,6 +5,8 @@ package record
 
 import (
 	"io/fs"
+	"slices"
+	"strings"
 
 	"github.com/leash/leash/internal/content"
 )
@@ -49,6 +51,25 @@ type Base struct {
 type Origin struct {
 	Path  string
 	Stamp Stamp
+	// Via holds the other paths of the source that it has had on its way, each ended by a NUL.
+	// A merge may have put the source's edits into it there.
+	Via string
+}
+
+// Vacated returns all the paths that were given up for this one.
+func (o Origin) Vacated() []string {
+	if o.Path == "" {
+		return nil
+	}
+	return append([]string{o.Path}, strings.FieldsFunc(o.Via, func(r rune) bool { return r == 0 })...)
+}
+
+// Through returns the origin of what has also left another path.
+func (o Origin) Through(name string) *Origin {
+	if !slices.Contains(o.Vacated(), name) {
+		o.Via += name + "\x00"
+	}
+	return &o
 }
 
 // Node is a file, a folder or a link that the overlay holds.

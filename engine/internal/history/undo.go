@@ -59,11 +59,14 @@ func appliedPart(e record.Entry, applied map[string]bool) string {
 	if len(applied) == 0 {
 		return ""
 	}
-	if e.Node != nil && applied[e.Node.Origin.Path] {
-		return e.Node.Origin.Path
+	needed := []string{e.Path}
+	if e.Node != nil {
+		needed = append(e.Node.Origin.Vacated(), e.Path)
 	}
-	if applied[e.Path] {
-		return e.Path
+	for _, name := range needed {
+		if applied[name] {
+			return name
+		}
 	}
 	// What is put back needs its folder, which an apply may have deleted.
 	for dir := path.Dir(e.Path); e.Node != nil && len(dir) > 1; dir = path.Dir(dir) {

@@ -38,16 +38,17 @@ func (f *File) Read(adopt func(Update) error) (err error) {
 			f.rawHead, f.other, err = nil, nil, explained(err)
 		}
 	}()
+	var raw []byte
 	info, opened, err := f.reopen()
+	if opened {
+		// Another file may have been copied over it, so this too can find no database.
+		err = f.db.readHead.QueryRow().Scan(&raw)
+	}
 	switch {
 	case codeOf(err) == codes.SQLITE_NOTADB:
 		f.rawHead, f.other = nil, info
 		return adopt(Update{Other: true})
 	case err != nil || !opened:
-		return err
-	}
-	var raw []byte
-	if err := f.db.readHead.QueryRow().Scan(&raw); err != nil {
 		return err
 	}
 	if f.rawHead != nil && bytes.Equal(raw, f.rawHead) {

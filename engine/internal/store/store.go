@@ -239,6 +239,9 @@ func explained(err error) error {
 	case codes.SQLITE_FULL:
 		return ErrDiskFull
 	}
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok && failure.Code() == codes.SQLITE_IOERR_SHORT_READ {
+		return damaged(errors.New("it is cut short"))
+	}
 	if errors.Is(err, sql.ErrNoRows) {
 		return damaged(errors.New("a record is missing"))
 	}

@@ -1,25 +1,66 @@
-// Package tzdata loads time zones from a copy of IANA's database, which is in the
-// public domain. time.LoadLocation would prefer the host's files to any copy.
+// Package tzdata gives the shell the time zones that the built-in commands have.
+//
+// time.LoadLocation would prefer the host's files, and time/tzdata does not export
+// its database. That is a zip, so it is read from a module that links it.
 package tzdata
 
 import (
 	"archive/zip"
-	_ "embed"
+	"bytes"
+	"errors"
 	"io/fs"
-	"strings"
+	"slices"
 	"sync"
 	"time"
+
+	"github.com/leash/leash/internal/wasm"
+	"github.com/leash/leash/wasmbin"
 )
 
-// The toolchain's copy is the one that the modules have too, through time/tzdata.
-//
-//go:generate cp $GOROOT/lib/time/zoneinfo.zip zoneinfo.zip
-//go:embed zoneinfo.zip
-var archive string
+const (
+	moduleWithZones = "extra"
+	// The zip's directory ends with its last zone, and the record that closes it.
+	zipEnding       = "ZuluPK\x05\x06"
+	restOfEndRecord = 18
+	largestZip      = 1 << 20
+)
 
 var zones = sync.OnceValues(func() (*zip.Reader, error) {
-	return zip.NewReader(strings.NewReader(archive), int64(len(archive)))
+	memory, err := initialMemory()
+	if err != nil {
+		return nil, err
+	}
+	at := bytes.Index(memory, []byte(zipEnding))
+	if at < 0 {
+		return nil, errors.New("the built-in commands have no time zones")
+	}
+	// A zip is read from its end, and may have anything before it.
+	end := at + len(zipEnding) + restOfEndRecord
+	archive := bytes.Clone(memory[max(0, end-largestZip):end])
+	return zip.NewReader(bytes.NewReader(archive), int64(len(archive)))
 })
+
+func initialMemory() (memory []byte, err error) {
+	modules, err := wasmbin.Modules()
+	if err != nil {
+		return nil, err
+	}
+	index := slices.IndexFunc(modules, func(m wasmbin.Module) bool { return m.Name == moduleWithZones })
+	binary, err := modules[index].Binary()
+	if err != nil {
+		return nil, err
+	}
+	module, err := wasm.Decode(binary)
+	if err != nil {
+		return nil, err
+	}
+	segments, err := module.Segments()
+	for _, s := range segments {
+		gap := make([]byte, s.Address-int64(len(memory)))
+		memory = append(append(memory, gap...), s.Data...)
+	}
+	return memory, err
+}
 
 // Load returns the zone of a name such as Europe/Paris.
 func Load(name string) (*time.Location, error) {

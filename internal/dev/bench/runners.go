@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -131,7 +132,18 @@ type server struct {
 	requests  io.Writer
 	responses *bufio.Reader
 	stop      func()
+	pid       int
 	err       error
+}
+
+// peakMB returns the most memory that the server has had, as Linux counts it.
+func (s *server) peakMB() (peak float64) {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.pid))
+	_, figure, _ := strings.Cut(string(status), "VmHWM:")
+	if _, err := fmt.Sscan(figure, &peak); err != nil {
+		return math.Inf(1) // so that it passes no limit
+	}
+	return peak * 1024 / 1e6
 }
 
 func (c contestant) serve() *server {
@@ -145,6 +157,7 @@ func (c contestant) serve() *server {
 	s := &server{requests: requests, responses: bufio.NewReader(out), stop: cancel, err: errMissing}
 	if errors.Join(inErr, outErr, cmd.Start()) == nil {
 		s.stop = sync.OnceFunc(func() { cancel(); _ = cmd.Wait() }) // it is killed
+		s.pid = cmd.Process.Pid
 		_, s.err = s.exchange(handshake)
 	}
 	return s
@@ -164,10 +177,14 @@ func (s *server) exchange(request string) (sample, error) {
 	return sample{stdout: line, time: elapsed}, err
 }
 
+func toolCall(script string) string {
+	quoted, _ := json.Marshal(script) // a string always can be
+	return fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"execute_shell","arguments":{"script":%s}}}`+"\n", quoted)
+}
+
 // warm runs a script once, so that the trial finds everything loaded.
 func (s *server) warm(script string) *trial {
-	quoted, _ := json.Marshal(script) // a string always can be
-	call := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"execute_shell","arguments":{"script":%s}}}`+"\n", quoted)
+	call := toolCall(script)
 	t := &trial{run: func() (sample, error) { return s.exchange(call) }, err: s.err}
 	if t.err == nil {
 		first, err := t.run()
