@@ -16,11 +16,11 @@ import (
 // Approver asks a person. It should give up when ctx ends. An error counts as no, and the script is shown its text.
 type Approver func(ctx context.Context, request ApprovalRequest) (approved bool, err error)
 
-// ApprovalRequest is about either a command or a set of changes.
+// ApprovalRequest is about a command, an HTTP request or a set of changes.
 type ApprovalRequest struct {
 	// Text says what will happen, with control characters escaped. Show it as it is.
 	Text string
-	// Command holds the expanded words of the command to run.
+	// Command holds the expanded words of the command to run, or a request's method and URL.
 	Command []string
 	// Changes holds what would be written to the host.
 	Changes []vfs.Change
@@ -33,6 +33,7 @@ const (
 	maxShown = 32 << 10
 
 	requireConfirmation = "builtins.require_confirmation"
+	howToApprove        = "a person can approve it on a terminal, or in an MCP host that supports elicitation"
 )
 
 var errNobodyToAsk = errors.New("there is nobody to ask")
@@ -85,7 +86,7 @@ func (c *call) approveCommand(p *proc.Process, args []string, key string) (refus
 		Text:    fmt.Sprintf("Run this command in the sandbox, in %s?\n\n    %s", printable.Path(p.Dir()), shown),
 		Command: args,
 	}
-	hint := "a person can approve it on a terminal, or in an MCP host that supports elicitation"
+	hint := howToApprove
 	var err error
 	// LeaSH's way to approve a custom command. It is the host's variable, which no script can set.
 	variable := "CONFIRM_" + strings.ToUpper(strings.NewReplacer("-", "_", ".", "_", "+", "_").Replace(args[0]))

@@ -17,6 +17,7 @@ import (
 	"github.com/leash/leash/engine/internal/audit"
 	"github.com/leash/leash/engine/internal/bridge"
 	"github.com/leash/leash/engine/internal/gate"
+	"github.com/leash/leash/engine/internal/network"
 	"github.com/leash/leash/engine/internal/proc"
 	"github.com/leash/leash/engine/internal/wasi"
 	"github.com/leash/leash/internal/hostpath"
@@ -49,6 +50,7 @@ type Engine struct {
 	rules    *gate.Rules
 	log      *audit.Log
 	host     *wasi.Host
+	network  *network.Network
 	everyday *wasi.Module
 	addOns   []*addOn
 	servers  []*bridge.Server
@@ -73,9 +75,15 @@ func New(config Config) (*Engine, error) {
 		return nil, errors.New("the policy lacks its limits: start from policies.Load or policies.Parse")
 	}
 	e.notices = slices.Clone(e.policy.Notices)
+	var err error
+	e.network, err = network.New(e.policy, network.ThisHost())
+	if err != nil {
+		return nil, err
+	}
 	e.host = &wasi.Host{
 		CacheDir: cmp.Or(config.CacheDir, defaultCacheDir()), MaxMemory: int64(e.policy.Execution.MaxMemoryBytes),
 		Compiling: config.OnCompile, Waiting: func(p *proc.Process) func() { return callOf(p).clock.pause() },
+		Connect: e.connect,
 	}
 	e.ownFiles = append(append(hostpath.StateFolders(), e.host.CacheDir), config.AddOns...)
 	if file, ok := config.AuditLog.(interface{ Name() string }); ok {
@@ -122,5 +130,6 @@ func (e *Engine) Close() error {
 	for _, server := range e.servers {
 		server.Close()
 	}
+	e.network.Close()
 	return errors.Join(e.host.Close(), e.closeAddOns())
 }

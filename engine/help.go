@@ -25,8 +25,8 @@ func (s *Sandbox) Instructions() string {
 func (s *Sandbox) instructions() string {
 	var b strings.Builder
 	policy := s.engine.policy
-	programs := s.engine.rules.Allowed()
-	b.WriteString("A bash 5.2 sandbox with GNU-compatible commands. " + describeReach(programs) + " " +
+	programs, reachable := s.engine.rules.Allowed(), s.engine.network.Describe()
+	b.WriteString("A bash 5.2 sandbox with GNU-compatible commands. " + describeReach(programs, reachable != "") + " " +
 		"Files, the directory, variables and functions last between calls; options, traps and background jobs do not.\n\n")
 	fmt.Fprintf(&b, "Files (scripts start in %s; /tmp and %s are scratch space):\n", s.engine.workDir(), homeDir)
 	for _, m := range s.mounts {
@@ -37,6 +37,9 @@ func (s *Sandbox) instructions() string {
 	}
 	for _, notice := range s.notices {
 		fmt.Fprintf(&b, "- note: %s\n", notice)
+	}
+	if reachable != "" {
+		b.WriteString("\nNetwork (HTTP only, to these URLs and the paths below them):\n" + reachable)
 	}
 	limits := policy.Execution
 	fmt.Fprintf(&b, "\nLimits: %s, %v of memory, %v of disk; output past %v bytes is cut and saved to a file.",
@@ -76,10 +79,10 @@ var expected = []struct {
 }
 
 // describeReach says which of the programs have the network, and what an agent would expect among them in vain.
-func describeReach(programs []*gate.Program) string {
+func describeReach(programs []*gate.Program, hasNetwork bool) string {
 	var online, absent []string
 	for _, program := range programs {
-		if program.Can.Has(capability.Network) {
+		if hasNetwork && program.Can.Has(capability.Network) {
 			online = append(online, program.Name)
 		}
 	}

@@ -187,7 +187,7 @@ func (s *Sandbox) mountAll() error {
 // trustedFiles returns the host paths of the policy, and of what it runs.
 func (s *Sandbox) trustedFiles() []string {
 	policy := s.engine.policy
-	trusted := slices.Clone(policy.Files)
+	trusted := append(slices.Clone(policy.Files), policy.Network.CAFile)
 	for _, module := range policy.Modules {
 		trusted = append(trusted, module.Path)
 	}

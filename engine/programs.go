@@ -117,7 +117,7 @@ func (e *Engine) checkAllowlist(programs catalogue) {
 const builtInCapabilities = capability.Files | capability.Commands | capability.ExactPaths | capability.Delegate
 
 // moreCapabilities is what a built-in module has besides, by its name.
-var moreCapabilities = map[string]capability.Set{}
+var moreCapabilities = map[string]capability.Set{"net": capability.Network}
 
 func (e *Engine) addBuiltIn(programs catalogue) error {
 	sources, err := wasmbin.Modules()

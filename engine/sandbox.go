@@ -101,7 +101,7 @@ func (e *Engine) NewSandbox(config SandboxConfig) (_ *Sandbox, err error) {
 func (e *Engine) environment(extra []string) (env, secrets []string, err error) {
 	values := map[string]string{"HOME": homeDir, "USER": "agent", "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "TZ": "UTC"}
 	maps.Copy(values, e.policy.Environment.Static)
-	secrets = slices.Clone(e.policy.Secrets)
+	secrets = slices.Concat(e.policy.Secrets, e.network.Secrets())
 	for _, entry := range slices.Concat(e.policy.Environment.Passthrough, extra) {
 		name, value, given := strings.Cut(entry, "=")
 		if name == "" || strings.Contains(entry, "\x00") {

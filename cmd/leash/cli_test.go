@@ -76,7 +76,7 @@ func TestJSON(t *testing.T) {
 }
 
 func TestPolicyAndCommands(t *testing.T) {
-	p := newProject(t, "old.yaml", "allowed_binaries: [curl, ls]\nsandbox: {backend: bwrap}")
+	p := newProject(t, "old.yaml", "allowed_binaries: [node, ls]\nsandbox: {backend: bwrap}")
 	p.expect(outcome{stdout: "default\nrestrictive\nsandboxed\naudit\n"}, "", "policy", "list")
 	if got := p.run("", "policy", "check", "old.yaml"); got.status != 0 || strings.Count(got.stdout, "notice: ") != 2 {
 		t.Errorf("got %+v", got)

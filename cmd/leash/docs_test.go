@@ -66,6 +66,7 @@ func TestPoliciesLinksAndTestNamesInTheDocs(t *testing.T) {
 		}
 		return err
 	}))
+	t.Setenv("API_TOKEN", "for the network's example")
 	eachPage(t, func(t *testing.T, file, text string) {
 		for _, block := range blocks("yaml", text) {
 			if _, err := policies.Parse([]byte(block)); err != nil {

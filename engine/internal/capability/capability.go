@@ -20,7 +20,7 @@ const (
 	ExactPaths
 	// Delegate hands a command to another module without passing the gate again. Only leash's own modules have it.
 	Delegate
-	// Network marks a program that reaches the network.
+	// Network lets a program ask the host for HTTP requests, which pass the policy's allowlist.
 	Network
 	// POSIX adds what a C library for Linux needs besides Files and Commands: the process's own descriptors,
 	// a directory that can change, locks and signals.
@@ -43,21 +43,22 @@ func (s Set) String() string {
 	return strings.Join(held, ", ")
 }
 
-// Linux is POSIX with all that it builds on. That is also the most that an add-on or a policy's module may ask for.
+// Linux is POSIX with all that it builds on. That is also the most that a policy's module may ask for.
 const Linux = Files | Commands | ExactPaths | POSIX
 
 // Parse reads the capabilities that an add-on asks for.
 func Parse(asked []string) (Set, error) {
+	const offered = Linux | Network
 	var set Set
 	for _, name := range asked {
 		bit := slices.Index(names, name)
-		if bit < 0 || !Linux.Has(1<<bit) {
-			return 0, fmt.Errorf("there is no capability %q: choose from %v", name, Linux)
+		if bit < 0 || !offered.Has(1<<bit) {
+			return 0, fmt.Errorf("there is no capability %q: choose from %v", name, offered)
 		}
 		set |= 1 << bit
 	}
 	if set.Has(POSIX) {
-		set = Linux
+		set |= Linux
 	}
 	return set, nil
 }

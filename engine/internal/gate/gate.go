@@ -46,13 +46,19 @@ func (g *Gate) Refuse(p *proc.Process, args []string, status int, reason string)
 }
 
 func (g *Gate) record(p *proc.Process, args []string, status int, reason string) Refusal {
-	refusal := Refusal{printable.Line(args[0][:min(len(args[0]), maxNameShown)]), reason}
+	refusal := g.remember(args[0], reason)
+	g.logged(p, g.Log.Command(args, status, 0, reason))
+	return refusal
+}
+
+// remember keeps a refusal for the script's result.
+func (g *Gate) remember(command, reason string) Refusal {
+	refusal := Refusal{printable.Line(command[:min(len(command), maxNameShown)]), reason}
 	g.mu.Lock()
+	defer g.mu.Unlock()
 	if len(g.refusals) < maxRefusals && !slices.Contains(g.refusals, refusal) {
 		g.refusals = append(g.refusals, refusal)
 	}
-	g.mu.Unlock()
-	g.logged(p, g.Log.Command(args, status, 0, reason))
 	return refusal
 }
 

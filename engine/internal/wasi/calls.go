@@ -97,6 +97,9 @@ func extension() map[capability.Set][]call {
 			call1("ignore_signal", (*guest).ignoreSignal),
 		},
 		capability.POSIX: posixCalls(),
+		capability.Network: {
+			call1("http", (*guest).http),
+		},
 		capability.Delegate: {
 			call3("delegate", (*guest).delegate),
 		},

@@ -32,6 +32,8 @@ type Host struct {
 	Compiling func(module string)
 	// Waiting, if set, is called when a process has to wait for a module to load, and its result afterwards.
 	Waiting func(p *proc.Process) (done func())
+	// Connect, if set, returns the socket over which a command asks for one HTTP request.
+	Connect func(p *proc.Process, cmd proc.Command) (*proc.File, error)
 
 	modules []*Module
 	loading sync.WaitGroup
