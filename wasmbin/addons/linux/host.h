@@ -147,3 +147,6 @@ LEASH(signal, int pid, int signal);
 LEASH(disposition, int signal, int disposition);
 LEASH(ignored_signals, uint64_t *set);
 LEASH(alarm, int64_t nanoseconds, int64_t interval);
+
+// The network capability.
+LEASH(http, int *fd);

@@ -1,5 +1,12 @@
-// The only sockets are connected pairs, which event loops use to wake themselves.
+// The only sockets are connected pairs, which event loops use to wake themselves, and those that lead to the host's gate for HTTP.
 #include "linux.h"
+#include "request.h"
+
+long request_open(void) {
+  int fd;
+  TRY(from_host(leash_http(&fd)));
+  return opened(fd, O_CLOEXEC);
+}
 
 static long make_pair(int family, int type, int fds[2]) {
   int flags = type & (SOCK_CLOEXEC | SOCK_NONBLOCK);

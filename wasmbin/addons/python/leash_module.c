@@ -3,6 +3,7 @@
 
 #include "child.h"
 #include "internal/Hacl_Hash_SHA2.h"
+#include "request.h"
 
 // to_strings returns a view of a list of bytes, which ends in NULL and is to be freed.
 static char **to_strings(PyObject *list) {
@@ -71,6 +72,12 @@ static PyObject *environment(PyObject *module, PyObject *unused) {
   return list;
 }
 
+static PyObject *http(PyObject *module, PyObject *unused) {
+  long fd = request_open();
+  errno = -fd;
+  return fd < 0 ? PyErr_SetFromErrno(PyExc_OSError) : PyLong_FromLong(fd);
+}
+
 enum { BLOCK = 64, DIGEST = 32, STATE_WORDS = 8 };
 
 // stretch is PBKDF2's loop for SHA-256, which password hashers run about a million times.
@@ -104,6 +111,7 @@ PyObject *PyInit__leash(void) {
       {"spawn", spawn, METH_VARARGS},
       {"report_missing", report_missing, METH_VARARGS},
       {"environment", environment, METH_NOARGS},
+      {"http", http, METH_NOARGS},
       {"stretch_sha256", stretch, METH_VARARGS},
       {NULL},
   };

@@ -1,7 +1,7 @@
 # Builds the layer that answers musl's system calls, and leaves link, a linker for programs that use it.
 
 "$LIBC/cc" -O2 -Wall -Werror -c "$RECIPES"/linux/*.c
-cp "$RECIPES/linux/child.h" .
+cp "$RECIPES"/linux/{child,request}.h .
 
 # The stack comes first in memory, so that overflowing it traps.
 cat >link <<END

@@ -23,6 +23,17 @@ ADAPTERS = {
     "_pytest.assertion.rewrite": "pytest_bytecode",
     "_pytest.cacheprovider": "pytest_cache",
     "hashlib": "key_derivation",
+    "http.client": "http_client",
+    "pip._internal.cli.main": "pip_defaults",
+    "pip._internal.commands.install": "pip_home",
+    "pip._internal.index.package_finder": "pip_reasons",
+    "pip._vendor.requests.adapters": "requests_certificates",
+    "pip._vendor.urllib3.connection": "urllib3_connection",
+    "pip._vendor.urllib3.util.retry": "urllib3_retry",
+    "requests.adapters": "requests_certificates",
+    "urllib.request": "url_errors",
+    "urllib3.connection": "urllib3_connection",
+    "urllib3.util.retry": "urllib3_retry",
     "venv": "new_environment",
 }
 
