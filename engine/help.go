@@ -82,7 +82,9 @@ var expected = []struct {
 func describeReach(programs []*gate.Program, hasNetwork bool) string {
 	var online, absent []string
 	for _, program := range programs {
-		if hasNetwork && program.Can.Has(capability.Network) {
+		// An add-on is named by the one command that describes it.
+		isAlias := program.Kind == gate.AddOn && program.Description == ""
+		if hasNetwork && program.Can.Has(capability.Network) && !isAlias {
 			online = append(online, program.Name)
 		}
 	}

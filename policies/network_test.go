@@ -66,3 +66,10 @@ func TestBadNetworkEntries(t *testing.T) {
 		}
 	}
 }
+
+func TestSwitchesAreRead(t *testing.T) {
+	p := parse(t, "modules: [{name: a, path: a.wasm, sha256: "+strings.Repeat("a", 64)+", capabilities: {commands: true, exact_paths: yes, files: false}}]")
+	if got := p.Modules[0].Capabilities; got != (Capabilities{Commands: true, ExactPaths: true}) {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -3,6 +3,7 @@ package network
 import (
 	"bytes"
 	"context"
+	"encoding/pem"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,8 @@ import (
 	"net/http/httptest"
 	"net/netip"
 	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -22,10 +25,10 @@ import (
 
 // pretendHost resolves from a table, and whatever it is asked to dial, it connects to the test's own server.
 type pretendHost struct {
-	names  map[string]string
-	proxy  *url.URL
-	mu     sync.Mutex
-	dialed []string
+	names    map[string]string
+	proxyFor func(*url.URL) (*url.URL, error)
+	mu       sync.Mutex
+	dialed   []string
 }
 
 // silentAddress never answers.
@@ -55,7 +58,12 @@ func (h *pretendHost) network(t *testing.T, keys string, handler http.HandlerFun
 			h.dialed = append(h.dialed, address.String())
 			return net.Dial("tcp", server.Listener.Addr().String())
 		},
-		Proxy: func(*url.URL) (*url.URL, error) { return h.proxy, nil },
+		Proxy: func(target *url.URL) (*url.URL, error) {
+			if h.proxyFor == nil {
+				return nil, nil
+			}
+			return h.proxyFor(target)
+		},
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -143,7 +151,8 @@ func TestTheNarrowestEntryGivesTheHeaders(t *testing.T) {
 }
 
 func TestTheHostsProxyResolvesTheName(t *testing.T) {
-	host := &pretendHost{names: map[string]string{"proxy.example": "10.0.0.9"}, proxy: &url.URL{Scheme: "http", Host: "proxy.example:3128"}}
+	proxy := &url.URL{Scheme: "http", Host: "proxy.example:3128"}
+	host := &pretendHost{names: map[string]string{"proxy.example": "10.0.0.9"}, proxyFor: func(*url.URL) (*url.URL, error) { return proxy, nil }}
 	n := host.network(t, "network: {allow: [{url: 'http://a.example'}, {url: 'https://a.example'}]}", func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodConnect {
 			w.WriteHeader(http.StatusForbidden)
@@ -153,7 +162,7 @@ func TestTheHostsProxyResolvesTheName(t *testing.T) {
 	wantGet(t, n, "http://a.example", "/x", "a.example http://a.example/x")
 	wantGet(t, n, "https://a.example", "/x", "(56) CONNECT tunnel failed, response 403")
 	wantGet(t, n, "http://b.example", "/x", "(126)")
-	host.proxy = &url.URL{Scheme: "http", Host: "gone.example:3128"}
+	proxy = &url.URL{Scheme: "http", Host: "gone.example:3128"}
 	wantGet(t, n, "http://a.example", "/x", "(5) Could not resolve the host's proxy")
 }
 
@@ -195,4 +204,33 @@ func TestEchoedSecretsAreRedactedInTheirUsualForms(t *testing.T) {
 	wantGet(t, n, "http://10.0.0.1", "/", redacted+"abcde")
 	wantGet(t, n, "http://10.0.0.1", "/cut", redacted+"(18)")
 	wantGet(t, n, "http://10.0.0.1", "/opaque", "(61)")
+}
+
+func TestTLSGoesThroughTheProxyThatTheVariablesName(t *testing.T) {
+	origin := httptest.NewTLSServer(http.HandlerFunc(echo)) // its certificate is for example.com
+	defer origin.Close()
+	caFile := filepath.Join(t.TempDir(), "ca.pem")
+	if err := os.WriteFile(caFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: origin.Certificate().Raw}), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for name, value := range map[string]string{"https_proxy": "proxy.example:3128", "no_proxy": "direct.example"} {
+		t.Setenv(name, value)
+		t.Setenv(strings.ToUpper(name), value)
+	}
+	host := &pretendHost{names: map[string]string{"proxy.example": "10.0.0.9", "direct.example": "10.0.0.8"}, proxyFor: ThisHost().Proxy}
+	keys := fmt.Sprintf("network: {allow: [{url: 'https://example.com'}, {url: 'https://*.example'}], ca_file: %q}", caFile)
+	n := host.network(t, keys, func(w http.ResponseWriter, _ *http.Request) {
+		far, err := net.Dial("tcp", origin.Listener.Addr().String())
+		if err != nil {
+			return
+		}
+		near, _, _ := w.(http.Hijacker).Hijack()
+		_, _ = io.WriteString(near, "HTTP/1.1 200 OK\r\n\r\n")
+		go func() { _, _ = io.Copy(near, far) }()
+		_, _ = io.Copy(far, near)
+		_, _ = near.Close(), far.Close()
+	})
+	wantGet(t, n, "https://example.com", "/x", "example.com /x")
+	wantGet(t, n, "https://other.example", "/x", "(60) SSL certificate problem: the certificate is for another host name")
+	wantGet(t, n, "https://direct.example", "/x", "(126)")
 }

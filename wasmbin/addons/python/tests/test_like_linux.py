@@ -249,3 +249,9 @@ def test_sqlite_sees_its_log_and_locks() -> None:
         assert other.execute("select n from t").fetchall() == [(1,)]
         with pytest.raises(sqlite3.OperationalError, match="locked"):
             other.execute("insert into t values (2)")
+
+
+def test_spawn() -> None:
+    assert os.spawnlpe(os.P_WAIT, "sh", "sh", "-c", "exit $N", {"N": "3", "PATH": os.defpath}) == 3
+    assert os.spawnl(os.P_WAIT, "sh", "sh") == 127
+    assert os.waitpid(os.spawnl(os.P_NOWAIT, "/bin/sh", "sh", "-c", "exit 1"), 0)[1] == 1 << 8

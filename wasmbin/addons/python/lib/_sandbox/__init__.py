@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from importlib.machinery import ModuleSpec
     from types import ModuleType
+    from typing import Any
 
 # This folder lasts with the sandbox's state and never shows as a change.
 CACHE = "/var/cache"
@@ -143,6 +144,14 @@ def add_project_environment(known_paths: set[str]) -> None:
         environment.add(folder, known_paths)
 
 
+def _spawn(*arguments: "Any") -> int:  # noqa: ANN401 - they are passed on
+    from . import spawning
+
+    return spawning.spawn(*arguments)
+
+
+if "os" in sys.modules:
+    vars(sys.modules["os"])["_spawnvef"] = _spawn
 _redirect_bytecode()
 sys.meta_path.insert(sys.meta_path.index(loading.PathFinder), AdapterFinder)
 sys.meta_path.append(ExtensionFinder)
