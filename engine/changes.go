@@ -26,7 +26,7 @@ type desk struct {
 }
 
 func (s *Sandbox) personsDesk(ctx context.Context) desk {
-	return desk{s, s.fs.WithContext(ctx), s.engine.log.For("", s.secrets), true}
+	return desk{s, s.fs.WithContext(ctx), s.log.For("", s.secrets), true}
 }
 
 // read and edit run one of the Go API's calls.

@@ -141,7 +141,7 @@ func (s *Sandbox) guardApply(plan *vfs.Plan, write func(save func() error) error
 	s.closeEntry()
 	l.mu.Unlock()
 	if log == nil {
-		log = s.engine.log.For("", s.secrets)
+		log = s.log.For("", s.secrets)
 	}
 	if len(plan.Changes) == 0 {
 		return write(s.saveState)

@@ -35,6 +35,10 @@ type Invocation struct {
 	FS             *vfs.FS
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+
+	// forks asks the command's own goroutine for a child, since only that may use its process.
+	forks chan chan<- *proc.Process
+	ended <-chan struct{}
 }
 
 // Getenv returns a variable of the script, or "" if it is not set.
@@ -81,6 +85,7 @@ func (c Command) run(p *proc.Process, cmd proc.Command) int {
 	call := &Invocation{
 		Args: cmd.Args[1:], Env: cmd.Env, Dir: p.Dir(), FS: p.FS(),
 		Stdin: p.Stream(0), Stdout: p.Stream(1), Stderr: p.Stream(2),
+		forks: make(chan chan<- *proc.Process), ended: p.Context().Done(),
 	}
 	finished := make(chan error, 1)
 	go func() {
@@ -94,13 +99,20 @@ func (c Command) run(p *proc.Process, cmd proc.Command) int {
 		}()
 		err = c.Run(p.Context(), call)
 	}()
-	select {
-	case err := <-finished:
-		if status, ok := errors.AsType[ExitStatus](err); ok || err == nil {
-			return int(status)
+	for {
+		select {
+		case reply := <-call.forks:
+			child, _ := p.Fork() // a failure stops the script
+			reply <- child
+		case err := <-finished:
+			status, isStatus := errors.AsType[ExitStatus](err)
+			if isStatus || err == nil {
+				return int(status)
+			}
+			p.Warn(c.Name + ": " + err.Error())
+			return 1
+		case <-p.Context().Done():
+			return 1
 		}
-		p.Warn(c.Name + ": " + err.Error())
-	case <-p.Context().Done():
 	}
-	return 1
 }

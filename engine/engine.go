@@ -37,6 +37,8 @@ type Config struct {
 	// AuditLog receives JSON lines. If a write fails, the script stops. If it has
 	// a Name, as a file does, that path is hidden in every mount.
 	AuditLog io.Writer
+	// Hidden lists further paths of the host that are hidden in every mount.
+	Hidden []string
 	// CacheDir keeps compiled modules between runs. The default is
 	// LEASH_CACHE_DIR, or else a folder in the user's cache.
 	CacheDir string
@@ -85,7 +87,7 @@ func New(config Config) (*Engine, error) {
 		Compiling: config.OnCompile, Waiting: func(p *proc.Process) func() { return callOf(p).clock.pause() },
 		Connect: e.connect,
 	}
-	e.ownFiles = append(append(hostpath.StateFolders(), e.host.CacheDir), config.AddOns...)
+	e.ownFiles = slices.Concat(hostpath.StateFolders(), []string{e.host.CacheDir}, config.AddOns, config.Hidden)
 	if file, ok := config.AuditLog.(interface{ Name() string }); ok {
 		e.ownFiles = append(e.ownFiles, file.Name())
 	}

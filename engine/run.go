@@ -83,8 +83,8 @@ func (s *Sandbox) Exec(ctx context.Context, script Script) (result Result, err e
 		}
 		s.scripts++
 		c := &call{sandbox: s, script: script, since: s.fs.Version()}
-		if s.engine.log != nil {
-			c.Log = s.engine.log.For(strings.ToLower(rand.Text()[:16]), s.secrets)
+		if s.log != nil {
+			c.Log = s.log.For(strings.ToLower(rand.Text()[:16]), s.secrets)
 		}
 		s.running(cmp.Or(strings.TrimSpace(script.Text), ":"), c.Log)
 		defer s.running("", nil)
@@ -124,7 +124,7 @@ func (c *call) run(ctx context.Context) (result Result, err error) {
 	if err := c.Log.ScriptStarted(logged); err != nil {
 		return result, err
 	}
-	c.Rules, c.Approve = s.engine.rules, c.approveCommand
+	c.Rules, c.Approve = s.rules, c.approveCommand
 	stdout, stderr := s.newOutput(c.script.Stdout, "stdout"), s.newOutput(c.script.Stderr, "stderr")
 
 	s.ledger.journal.RanOutOfSpace()
@@ -177,7 +177,7 @@ func (c *call) execute(ctx context.Context, stdout, stderr io.Writer, result *Re
 	defer c.clock.stop()
 
 	system := proc.NewSystem(ctx, proc.Config{
-		FS: s.fs, Gate: &c.Gate, MaxMemory: int64(limits.MaxMemoryBytes),
+		FS: s.fs, Gate: &c.Gate, MaxMemory: int64(limits.MaxMemoryBytes), ReserveMemory: s.reserve,
 		MaxProcesses: limits.MaxProcesses, MaxBackgroundJobs: limits.MaxBackgroundJobs,
 	})
 	out, diagnostics := proc.FromWriters(stdout, stderr)

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/leash/leash/engine/internal/audit"
+	"github.com/leash/leash/engine/internal/gate"
 	"github.com/leash/leash/engine/internal/shell"
 	"github.com/leash/leash/internal/redact"
 	"github.com/leash/leash/policies"
@@ -32,6 +34,13 @@ type SandboxConfig struct {
 	Who string
 	// Approve is asked whenever the policy wants a person's approval. If it is nil, the answer is no.
 	Approve Approver
+	// AuditFields are added to each of the sandbox's audit records.
+	AuditFields map[string]string
+	// OwnRateLimits gives the sandbox the policy's rates for itself. Otherwise an engine's sandboxes share them.
+	OwnRateLimits bool
+	// ReserveMemory, if set, lets many sandboxes share a cap. It is asked before a script's memory grows, and a
+	// refusal ends the script as its own limit does. When the script ends, it is called with minus all that it granted.
+	ReserveMemory func(bytes int64) (granted bool)
 
 	movedFrom, movedTo string // see Engine.CarryOver
 }
@@ -42,6 +51,9 @@ type Sandbox struct {
 	fs      *vfs.FS
 	mounts  []*mounted
 	secrets *redact.Redactor
+	rules   *gate.Rules
+	log     *audit.Log
+	reserve func(bytes int64) bool
 	approve Approver
 	notices []string
 	who     string
@@ -69,6 +81,10 @@ func (e *Engine) NewSandbox(config SandboxConfig) (_ *Sandbox, err error) {
 	s := &Sandbox{
 		engine: e, approve: config.Approve, who: cmp.Or(config.Who, config.Name, "go"),
 		turn: make(chan struct{}, 1), loans: make(chan chan struct{}), fs: vfs.New(int64(e.policy.Execution.MaxDiskBytes)),
+	}
+	s.rules, s.log, s.reserve = e.rules, e.log.With(config.AuditFields), config.ReserveMemory
+	if config.OwnRateLimits {
+		s.rules = e.rules.WithOwnRates(e.policy.RateLimits)
 	}
 	defer func() {
 		if err != nil {

@@ -48,7 +48,7 @@ func (s *Sandbox) Fork(ctx context.Context) (fork *Sandbox, err error) {
 			engine: s.engine, fs: s.fs.Clone(), mounts: slices.Clone(s.mounts), secrets: s.secrets, approve: s.approve,
 			turn: make(chan struct{}, 1), session: s.session.Clone(), limits: s.limits,
 			spilled: slices.Clone(s.spilled), scripts: s.scripts, privateFiles: s.privateFiles,
-			who: s.who, loans: make(chan chan struct{}),
+			rules: s.rules, log: s.log, reserve: s.reserve, who: s.who, loans: make(chan chan struct{}),
 		}
 		fork.startLedger()
 		for _, m := range fork.mounts {

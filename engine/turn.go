@@ -5,7 +5,8 @@ import (
 	"errors"
 )
 
-var errClosed = errors.New("the sandbox is closed")
+// ErrClosed is the error of every call on a sandbox that has been closed.
+var ErrClosed = errors.New("the sandbox is closed")
 
 // withTurn runs one call, after those before it and with the state file locked and current.
 func (s *Sandbox) withTurn(ctx context.Context, run func() error) error {
@@ -46,7 +47,7 @@ func (s *Sandbox) setLocked(locked bool) {
 // upToDate runs a call between loading and saving.
 func (s *Sandbox) upToDate(run func() error) error {
 	if s.closed {
-		return errClosed
+		return ErrClosed
 	}
 	if err := s.loadState(); err != nil {
 		return err

@@ -51,7 +51,7 @@ func newRoot() *cobra.Command {
 	o := &options{}
 	o.declare(root)
 	root.AddCommand(
-		execCommand(o), replCommand(o), group("mcp", "Serve MCP, or print a host's configuration", stdioCommand(o), configCommand(o)),
+		execCommand(o), replCommand(o), group("mcp", "Serve MCP, or print a host's configuration", stdioCommand(o), httpCommand(o), configCommand(o)),
 		changesCommand(o), statusCommand(o), logCommand(o), commandsCommand(o), policyCommand(o), addOnCommand(),
 		&cobra.Command{Use: "version", Short: "Print the version", Args: cobra.NoArgs, RunE: func(*cobra.Command, []string) error {
 			_, err := fmt.Println("leash", version.String())

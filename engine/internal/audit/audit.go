@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/leash/leash/internal/redact"
@@ -36,6 +38,18 @@ func New(w io.Writer) *Log {
 		return nil
 	}
 	return &Log{handler: slog.NewJSONHandler(&wholeLines{sink: w}, nil), secrets: redact.New(nil)}
+}
+
+// With returns a log that adds the fields to each record.
+func (l *Log) With(fields map[string]string) *Log {
+	if l == nil || len(fields) == 0 {
+		return l
+	}
+	var attrs []slog.Attr
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		attrs = append(attrs, slog.String(key, fields[key]))
+	}
+	return &Log{l.handler.WithAttrs(attrs), l.secrets, l.script}
 }
 
 // For returns the log for one script's records, which leaves out the secrets.
@@ -139,7 +153,7 @@ func (l *Log) ApplyFinished(changes, leftOut []string, failure error) error {
 	return l.write(failure != nil, "apply finished", attrs...)
 }
 
-// Edited records an undo, a revert or a merge: who made it, and what it dropped or changed.
+// Edited records an undo, a revert, a merge or a program's own edit: who made it, and what it dropped or changed.
 func (l *Log) Edited(message, who string, changes []string) error {
 	if l == nil {
 		return nil

@@ -29,14 +29,20 @@ type Rules struct {
 // NewRules compiles a policy. home is what ~ stands for in its patterns.
 func NewRules(policy *policies.Policy, home string, programs map[string]*Program) *Rules {
 	r := &Rules{
-		execution: policy.Execution, programs: programs, perCommand: map[string]*limiter{},
+		execution: policy.Execution, programs: programs,
 		blocked: compilePatterns(policy.BlockedPatterns, home), confirm: compilePatterns(policy.ConfirmPatterns, home),
-		global: newLimiter(policy.RateLimits.Global, "rate_limits.global"),
 	}
-	for name, limit := range policy.RateLimits.PerCommand {
-		r.perCommand[name] = newLimiter(limit, "rate_limits.per_command."+name)
+	return r.WithOwnRates(policy.RateLimits)
+}
+
+// WithOwnRates returns the same rules with rate limits that nothing else draws on.
+func (r *Rules) WithOwnRates(rates policies.RateLimits) *Rules {
+	own := *r
+	own.global, own.perCommand = newLimiter(rates.Global, "rate_limits.global"), map[string]*limiter{}
+	for name, limit := range rates.PerCommand {
+		own.perCommand[name] = newLimiter(limit, "rate_limits.per_command."+name)
 	}
-	return r
+	return &own
 }
 
 // Listed reports whether a list of names or globs, which may be paths, covers a name.

@@ -31,6 +31,7 @@ type Config struct {
 	FS                *vfs.FS
 	Gate              Gate
 	MaxMemory         int64
+	ReserveMemory     func(bytes int64) bool // if set, it has to grant the memory too, and gets it back at Shutdown
 	MaxProcesses      int
 	MaxBackgroundJobs int // running at once; the shell enforces it
 }
@@ -57,7 +58,7 @@ type System struct {
 // NewSystem returns a system whose processes all stop when ctx ends.
 func NewSystem(ctx context.Context, config Config) *System {
 	s := &System{config: config, processes: map[int]*Process{}, namedPipes: map[uint64]*namedPipe{}, lastPID: RootPID - 1}
-	s.memory.limit = config.MaxMemory
+	s.memory.limit, s.memory.reserve = config.MaxMemory, config.ReserveMemory
 	s.ctx, s.abort = context.WithCancelCause(ctx)
 	return s
 }
@@ -130,5 +131,6 @@ func (s *System) Shutdown() (leftovers bool, cause error) {
 			<-p.done
 		}
 	}
+	s.memory.giveBack()
 	return leftovers, cause
 }

@@ -28,6 +28,8 @@ const (
 	applicationID = 0x6c736821 // "lsh!"
 	// busyMilliseconds is how long to wait for another process that is saving or reading.
 	busyMilliseconds = 120_000
+	// smallCache is 512 KiB, since a server has many files open, and package content has a cache of its own.
+	smallCache = "cache_size(-512)"
 )
 
 // tables is the whole schema. A file with any other, such as a view or a trigger, is refused.
@@ -96,7 +98,7 @@ func connect(path string, pragmas ...string) (*database, error) {
 	// Windows reads a file's identity when it is first compared, by when another file may have its name.
 	os.SameFile(identity, identity)
 	options := url.Values{"mode": {"rw"}}
-	options["_pragma"] = append(pragmas, fmt.Sprintf("busy_timeout(%d)", busyMilliseconds), "trusted_schema(off)", "cell_size_check(on)")
+	options["_pragma"] = append(pragmas, fmt.Sprintf("busy_timeout(%d)", busyMilliseconds), "trusted_schema(off)", "cell_size_check(on)", smallCache)
 	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode()}
 	db, err := sql.Open("sqlite", name.String())
 	if err != nil {

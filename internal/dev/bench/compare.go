@@ -65,6 +65,9 @@ func (b *bench) compare() error {
 	if b.selected("state") {
 		err = errors.Join(err, b.state())
 	}
+	if b.selected("http") {
+		err = errors.Join(err, b.http())
+	}
 	if b.selected("growth") {
 		b.growth(data)
 	}
