@@ -62,6 +62,7 @@ func TestOnlyAllowedRequestsAreSent(t *testing.T) {
 		expectRefusal(t, s, "curl -s "+arguments, "network.allow")
 	}
 	expectRefusal(t, s, "yes | curl -T - $A/v1", "network.allow.methods")
+	expect(t, s, "curl -s -X PUT -d @missing $A/v1/up", 26, "", "missing: No such file")
 	expect(t, s, "curl -s $A/x $A/v1/up/file", 126, "0123456789\n")
 	expect(t, s, "curl -s -X PUT $A/x/../%761/up/count", 0, "PUT 0\n")
 	a.wantSeen(t, "GET /v1/redirect?n=302&to=/x, GET /v1/up/file, PUT /v1/up/count")

@@ -36,7 +36,7 @@ func ParsePattern(text string) (Pattern, error) {
 	case wildcard && notAddress == nil:
 		return Pattern{}, errors.New("a * cannot stand before an address")
 	case base.HidesDotSegment():
-		return Pattern{}, errors.New("its path has a disguised ..")
+		return Pattern{}, errors.New("it has a disguised .. in its path")
 	}
 	base.Path = strings.TrimRight(base.Path, "/")
 	return Pattern{base, wildcard}, nil

@@ -119,9 +119,10 @@ func (s *settings) readAttributes(part *formPart, attributes string) {
 func formWord(text string) (word, rest string) {
 	text = strings.TrimLeft(text, " \t")
 	for i := 1; i < len(text) && text[0] == '"'; i++ {
-		if text[i] == '\\' {
+		switch text[i] {
+		case '\\':
 			i++
-		} else if text[i] == '"' {
+		case '"':
 			_, rest, _ = strings.Cut(text[i:], ";")
 			return strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(text[1:i]), rest
 		}
@@ -136,13 +137,20 @@ var usualTypes = map[string]string{
 	".txt": "text/plain", ".htm": "text/html", ".html": "text/html", ".pdf": "application/pdf", ".xml": "application/xml",
 }
 
-func multipart(parts []formPart) (body []web.Piece, boundary string) {
+func (s *settings) multipart() (body []web.Piece, boundary string) {
+	disposition := "form-data"
+	for _, header := range s.headers {
+		header = strings.ToLower(header)
+		if strings.HasPrefix(header, "content-type:") && !strings.Contains(header, "multipart/form-data") {
+			disposition = "attachment"
+		}
+	}
 	var random [8]byte
 	sys.Random(random[:])
 	boundary = "------------------------" + hex.EncodeToString(random[:])
 	escaped := strings.NewReplacer(`"`, "%22", "\r", "%0D", "\n", "%0A").Replace
-	for _, part := range parts {
-		head := "--" + boundary + "\r\nContent-Disposition: form-data"
+	for _, part := range s.form {
+		head := "--" + boundary + "\r\nContent-Disposition: " + disposition
 		if part.name != "" {
 			head += `; name="` + escaped(part.name) + `"`
 		}

@@ -68,6 +68,16 @@ func parse(c *cli.Call) *settings {
 	return s
 }
 
+// toggle declares an option that --no-NAME turns off again.
+func toggle(o *cli.Options, target *bool, names, help string) {
+	o.Bool(target, names, help)
+	for name := range strings.SplitSeq(names, ",") {
+		if len(name) > 1 {
+			cli.Assign(o, target, false, "no-"+name, "")
+		}
+	}
+}
+
 func appending(o *cli.Options, list *[]string, names, value, help string) {
 	o.Value(names, value, help, func(item string) { *list = append(*list, item) })
 }
@@ -76,7 +86,7 @@ func (s *settings) declareRequest(o *cli.Options) {
 	appending(o, &s.urls, "url", "URL", "the same as an operand")
 	o.String(&s.method, "X,request", "METHOD", "the method to send")
 	o.Value("H,header", "HEADER", "add a header, or those in @FILE; 'Name:' removes one", s.addHeader)
-	o.Bool(&s.headOnly, "I,head", "send HEAD, and print the headers")
+	toggle(o, &s.headOnly, "I,head", "send HEAD, and print the headers")
 	o.String(&s.user, "u,user", "NAME:PASSWORD", "basic authentication")
 	o.String(&s.bearer, "oauth2-bearer", "TOKEN", "bearer authentication")
 	o.String(&s.userAgent, "A,user-agent", "TEXT", "the User-Agent header")
@@ -88,8 +98,8 @@ func (s *settings) declareRequest(o *cli.Options) {
 		s.cookies = append(s.cookies, cookie)
 	})
 	o.String(&s.byteRange, "r,range", "FROM-TO", "ask for these bytes")
-	o.Bool(&s.compressed, "compressed", "ask for a compressed response, and decompress it")
-	o.Bool(&s.noGlob, "g,globoff", "take {} and [] in a URL as they are")
+	toggle(o, &s.compressed, "compressed", "ask for a compressed response, and decompress it")
+	toggle(o, &s.noGlob, "g,globoff", "take {} and [] in a URL as they are")
 	o.Value("url-query", "DATA", "add to the query, as --data-urlencode would", func(text string) {
 		encoded, isEncoded := strings.CutPrefix(text, "+")
 		if !isEncoded {
@@ -113,7 +123,7 @@ func (s *settings) declareBody(o *cli.Options) {
 		s.isJSON = true
 		s.addData(s.textOrFile(text), "")
 	})
-	o.Bool(&s.dataInQuery, "G,get", "put the data in the query, and send GET")
+	toggle(o, &s.dataInQuery, "G,get", "put the data in the query, and send GET")
 	o.Value("F,form", "NAME=TEXT", "POST a multipart form; @FILE uploads, <FILE reads", func(field string) { s.addPart(field, false) })
 	o.Value("form-string", "NAME=TEXT", "the same, with the text taken as it is", func(field string) { s.addPart(field, true) })
 	appending(o, &s.uploads, "T,upload-file", "FILE", "PUT a file")
@@ -122,19 +132,19 @@ func (s *settings) declareBody(o *cli.Options) {
 func (s *settings) declareOutput(o *cli.Options) {
 	appending(o, &s.outputs, "o,output", "FILE", "write the next URL's body here")
 	o.Flag("O,remote-name", "write it to the file that the URL names", func() { s.outputs = append(s.outputs, remoteName) })
-	o.Bool(&s.allRemoteNames, "remote-name-all", "-O for every URL")
-	o.Bool(&s.nameFromHeader, "J,remote-header-name", "with -O, prefer the name that the server gives")
-	o.Bool(&s.remoteTime, "R,remote-time", "give the file the server's time")
+	toggle(o, &s.allRemoteNames, "remote-name-all", "-O for every URL")
+	toggle(o, &s.nameFromHeader, "J,remote-header-name", "with -O, prefer the name that the server gives")
+	toggle(o, &s.remoteTime, "R,remote-time", "give the file the server's time")
 	o.String(&s.outputFolder, "output-dir", "FOLDER", "where -o and -O write")
-	o.Bool(&s.createFolders, "create-dirs", "make the output's folders")
-	o.Bool(&s.removeOnError, "remove-on-error", "remove the output file after an error")
+	toggle(o, &s.createFolders, "create-dirs", "make the output's folders")
+	toggle(o, &s.removeOnError, "remove-on-error", "remove the output file after an error")
 	o.Value("C,continue-at", "OFFSET", "resume from here, or with - from the file's end", func(text string) {
 		s.resumeAt = resumeAtEnd
 		if text != "-" {
 			s.resumeAt = int64(s.number("-C", text, 0))
 		}
 	})
-	o.Bool(&s.include, "i,include,show-headers", "print the response's headers too")
+	toggle(o, &s.include, "i,include,show-headers", "print the response's headers too")
 	o.String(&s.headerFile, "D,dump-header", "FILE", "write the headers here")
 	o.Value("w,write-out", "FORMAT", "then print this, with %{http_code} and the like", func(text string) {
 		if strings.HasPrefix(text, "@") {
@@ -142,16 +152,16 @@ func (s *settings) declareOutput(o *cli.Options) {
 		}
 		s.writeOut = text
 	})
-	o.Bool(&s.silent, "s,silent", "print no errors or warnings")
-	o.Bool(&s.showErrors, "S,show-error", "print errors even with -s")
-	o.Bool(&s.verbose, "v,verbose", "print the headers of both sides on stderr")
-	o.Bool(&s.fail, "f,fail", "fail with 22 and no body at a status of 400 or more")
-	o.Bool(&s.failWithBody, "fail-with-body", "the same, but print the body")
-	o.Bool(&s.failEarly, "fail-early", "stop at the first URL that fails")
+	toggle(o, &s.silent, "s,silent", "print no errors or warnings")
+	toggle(o, &s.showErrors, "S,show-error", "print errors even with -s")
+	toggle(o, &s.verbose, "v,verbose", "print the headers of both sides on stderr")
+	toggle(o, &s.fail, "f,fail", "fail with 22 and no body at a status of 400 or more")
+	toggle(o, &s.failWithBody, "fail-with-body", "the same, but print the body")
+	toggle(o, &s.failEarly, "fail-early", "stop at the first URL that fails")
 }
 
 func (s *settings) declareTransfer(o *cli.Options) {
-	o.Bool(&s.follow, "L,location", "follow redirects, each of which the policy must allow")
+	toggle(o, &s.follow, "L,location", "follow redirects, each of which the policy must allow")
 	o.Flag("location-trusted", "the same, sending -u to other hosts too", func() { s.follow, s.trustRedirects = true, true })
 	o.Value("max-redirs", "N", "follow at most N, or -1 for any number", func(text string) { s.maxRedirects = s.number("--max-redirs", text, -1) })
 	for _, status := range []int{web.MovedPermanently, web.Found, web.SeeOther} {
@@ -167,8 +177,8 @@ func (s *settings) declareTransfer(o *cli.Options) {
 	o.Value("retry", "N", "try again after a timeout, 408, 429 or a passing 5xx", func(text string) { s.retries = s.number("--retry", text, 0) })
 	s.seconds(o, &s.retryDelay, "retry-delay", "the wait before each retry, which otherwise doubles from 1")
 	s.seconds(o, &s.retryMaxTime, "retry-max-time", "start no retry after this time")
-	o.Bool(&s.retryAllErrors, "retry-all-errors", "retry after any error but a refusal")
-	o.Bool(&s.retryIfRefused, "retry-connrefused", "retry if the server cannot be reached")
+	toggle(o, &s.retryAllErrors, "retry-all-errors", "retry after any error but a refusal")
+	toggle(o, &s.retryIfRefused, "retry-connrefused", "retry if the server cannot be reached")
 }
 
 // declareFixed declares the options about what the host decides.

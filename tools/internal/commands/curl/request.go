@@ -45,7 +45,7 @@ func (t *transfer) firstHop() (hop, error) {
 		h.method, h.body = "PUT", []web.Piece{{File: t.upload}}
 	case t.form != nil:
 		h.method, h.contentType = "POST", "multipart/form-data"
-		h.body, h.boundary = multipart(t.form)
+		h.body, h.boundary = t.multipart()
 	case t.data != nil && !t.dataInQuery:
 		h.method, h.contentType, h.body = "POST", "application/x-www-form-urlencoded", []web.Piece{{Text: *t.data}}
 	}
