@@ -1,7 +1,7 @@
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 PEERS := just-bash@3.6.0 @everruns/bashkit@0.18.2
-STARTS_A_PROGRAM := TestBridgedTool|TestAFailingServer|TestEmbeddingFromAnotherGoModule
+STARTS_A_PROGRAM := TestBridged|TestABridged|TestAFailingServer|TestEmbeddingFromAnotherGoModule
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 FUZZTIME ?= 3m
 PACKAGES ?= ./...

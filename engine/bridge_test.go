@@ -18,6 +18,10 @@ import (
 const asServer = "LEASH_TEST_AS_SERVER"
 
 func TestMain(m *testing.M) {
+	if os.Getenv(asServer) == "awkward" {
+		serveAwkwardly()
+		return
+	}
 	if os.Getenv(asServer) != "" {
 		_ = tracker().Run(context.Background(), &mcp.StdioTransport{})
 		return

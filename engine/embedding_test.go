@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/leash/leash/engine"
+	"github.com/leash/leash/policies"
 )
 
 func TestACommandRunsOthersThroughTheGate(t *testing.T) {
@@ -41,5 +43,26 @@ func TestAClosedSandboxCanBeToldFromOtherFailures(t *testing.T) {
 	_, listing := s.Changes(t.Context())
 	if !errors.Is(running, engine.ErrClosed) || !errors.Is(listing, engine.ErrClosed) {
 		t.Errorf("got %v and %v", running, listing)
+	}
+}
+
+func TestAPolicysScriptIsACommandInTheSandbox(t *testing.T) {
+	dir := hostFolder(t,
+		"greet.sh", "\ufeff#!/bin/bash -e\r\n[[ $BASH_SOURCE == \"$0\" ]]\r\necho \"$0: $1 $(cat)\" | tee out\r\nleaked=1\r\n$2\r\necho not reached\r\n",
+		"other.py", "#!/usr/bin/env python3\n")
+	entry := func(file string) string {
+		return fmt.Sprintf("allowed_binaries: [cat, tee, grep]\nscripts: [{name: greet, path: '%s', description: say hello}]\n", filepath.Join(dir, file))
+	}
+	s := sandboxUnder(t, entry("greet.sh")+"apply: always", engine.Mount{Source: dir})
+	expect(t, s, "echo there | greet hello false; echo $? $leaked; cat out", 0, "greet: hello there\n1\ngreet: hello there\n")
+	expect(t, s, "greet a rm", 127, "greet: a \n", "allowed_binaries")
+	expect(t, s, "leash-help | grep greet; greet --help", 0, "- greet: say hello\ngreet: say hello\n")
+	expect(t, s, "echo 'echo changed' > greet.sh; changes apply greet.sh; greet --help", 0, "greet: say hello\n", "protected")
+	for file, want := range map[string]string{"other.py": "not a script for bash", "missing": "scripts: greet"} {
+		policy, err := policies.Parse([]byte(entry(file)))
+		must(t, err)
+		if _, err := engine.New(engine.Config{Policy: policy}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", file, err)
+		}
 	}
 }

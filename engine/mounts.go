@@ -191,6 +191,9 @@ func (s *Sandbox) trustedFiles() []string {
 	for _, module := range policy.Modules {
 		trusted = append(trusted, module.Path)
 	}
+	for _, script := range policy.Scripts {
+		trusted = append(trusted, script.Path)
+	}
 	for _, server := range policy.MCPServers {
 		// An argument may be the script that the program runs.
 		trusted = append(trusted, existingFiles(slices.Concat(server.Command, server.Args))...)

@@ -80,6 +80,11 @@ func (e *Engine) gatherPrograms(config Config) (catalogue, error) {
 			return nil, fmt.Errorf("modules: %s (%s): %w", module.Name, module.Path, err)
 		}
 	}
+	for _, script := range e.policy.Scripts {
+		if err := e.addScript(programs, script); err != nil {
+			return nil, fmt.Errorf("scripts: %s (%s): %w", script.Name, script.Path, err)
+		}
+	}
 	e.addServers(programs)
 	e.checkAllowlist(programs)
 	return programs, nil
@@ -141,17 +146,23 @@ func (e *Engine) addBuiltIn(programs catalogue) error {
 	return err
 }
 
+// readAtMost reads one of the host's files that the policy names.
+func readAtMost(name string, limit policies.Size) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
+	if len(data) > int(limit) {
+		err = fmt.Errorf("it is larger than %v", limit)
+	}
+	return data, errors.Join(err, file.Close())
+}
+
 func (e *Engine) addModule(programs catalogue, spec policies.Module) error {
-	file, err := os.Open(spec.Path)
+	binary, err := readAtMost(spec.Path, maxModuleSize)
 	if err != nil {
 		return err
-	}
-	binary, err := io.ReadAll(io.LimitReader(file, maxModuleSize+1))
-	if err = errors.Join(err, file.Close()); err != nil {
-		return err
-	}
-	if len(binary) > maxModuleSize {
-		return fmt.Errorf("it is larger than %v", policies.Size(maxModuleSize))
 	}
 	if sum := fmt.Sprintf("%x", sha256.Sum256(binary)); sum != spec.SHA256 {
 		return fmt.Errorf("its sha256 is %s, but the policy pins %s", sum, spec.SHA256)
@@ -178,7 +189,7 @@ func granted(asked policies.Capabilities) (can capability.Set) {
 func (e *Engine) addServers(programs catalogue) {
 	var connecting sync.WaitGroup
 	for _, spec := range e.policy.MCPServers {
-		server := bridge.NewServer(spec, e.policy.Secrets)
+		server := bridge.NewServer(spec, e.policy.Secrets, e.log.ServerFailed)
 		e.servers = append(e.servers, server)
 		connecting.Go(func() { server.Discover(startupWait) })
 	}

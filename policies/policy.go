@@ -16,6 +16,7 @@ type Policy struct {
 	Apply           Apply       `yaml:"apply" doc:"Whether a script may apply its changes to the host."`
 	Network         Network     `yaml:"network,omitempty" doc:"The HTTP requests that scripts may make. Absent means none."`
 	Modules         []Module    `yaml:"modules" doc:"WASI programs to offer as commands."`
+	Scripts         []Script    `yaml:"scripts,omitempty" doc:"Shell scripts to offer as commands."`
 	MCPServers      []MCPServer `yaml:"mcp_servers" doc:"MCP servers whose tools to offer as commands."`
 	Custom          Custom      `yaml:"builtins,omitempty" alias:"skills" doc:"Which custom commands of an embedding program may run."`
 	Sandbox         Sandbox     `yaml:"sandbox,omitempty" doc:"The sandbox's own layout."`
@@ -95,6 +96,13 @@ type Module struct {
 	Description  string       `yaml:"description,omitempty" doc:"One line for the agent."`
 }
 
+// Script is a shell script of the user's. It runs inside the sandbox, like any other.
+type Script struct {
+	Name        string `yaml:"name" required:"true" doc:"The command's name."`
+	Path        string `yaml:"path" required:"true" doc:"The file, relative to the policy file."`
+	Description string `yaml:"description,omitempty" doc:"One line for the agent."`
+}
+
 // Capabilities are the host calls that a module gets besides WASI's. None reaches outside the sandbox.
 type Capabilities struct {
 	Files      bool `yaml:"files,omitempty" doc:"Modes, named pipes, the directory and the limits."`
@@ -119,7 +127,7 @@ type MCPServer struct {
 	Transport   Transport         `yaml:"transport" doc:"By default stdio with command, and http with url."`
 	Command     Words             `yaml:"command,omitempty" doc:"The program and its arguments."`
 	Args        []string          `yaml:"args,omitempty" doc:"Further arguments."`
-	Env         map[string]string `yaml:"env,omitempty" doc:"The program's whole environment."`
+	Env         map[string]string `yaml:"env,omitempty" doc:"The program's variables, besides PATH, HOME and a few more of the host's."`
 	URL         string            `yaml:"url,omitempty" doc:"The server's address."`
 	Headers     map[string]string `yaml:"headers,omitempty" doc:"HTTP headers to send."`
 	Timeout     Duration          `yaml:"timeout,omitempty" doc:"The limit on connecting and on each call; 30s by default."`

@@ -73,6 +73,11 @@ func (m *Module) complete(dir string) error {
 	return nil
 }
 
+func (s *Script) complete(dir string) error {
+	s.Path = relativeTo(dir, s.Path)
+	return nil
+}
+
 func (s *MCPServer) complete(dir string) error {
 	if s.Transport == "" {
 		if s.Transport = HTTP; s.URL == "" {

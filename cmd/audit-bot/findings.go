@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,29 +31,38 @@ func parseFindings(answer string, limit int) (findings []finding, err error) {
 	if len(answer) > limit {
 		return nil, fmt.Errorf("the answer is longer than %d bytes; keep the most severe findings, and be brief", limit)
 	}
-	err = errors.New("it has no JSON array of findings")
-	for rest, more := answer, true; more; {
-		if _, rest, more = strings.Cut(rest, "["); !more {
-			break
-		}
-		var candidate []finding
-		decoder := json.NewDecoder(strings.NewReader("[" + rest))
-		problem := decoder.Decode(&candidate)
-		if problem == nil {
-			rest = rest[decoder.InputOffset()-1:]
-		}
-		// An empty pair of brackets, in a sentence or a broken array, does not take back what came before.
-		if problem == nil && (len(candidate) > 0 || findings == nil && !strings.Contains(answer, `"severity"`)) {
-			findings, err = candidate, nil
-		} else if problem != nil && findings == nil && strings.HasPrefix(strings.TrimSpace(rest), "{") {
-			err = fmt.Errorf("its JSON array is not valid: %w", problem)
-		}
-	}
+	findings, err = lastList(answer)
 	for i, f := range findings {
 		findings[i].Severity = strings.ToLower(f.Severity)
 		if !slices.Contains(severities, findings[i].Severity) || f.Title == "" || f.Recommendation == "" {
 			return nil, fmt.Errorf("finding %d needs a title, a recommendation, and a severity among %s", i+1, severities)
 		}
+	}
+	return findings, err
+}
+
+// statedEmpty matches an empty array that is the answer itself, and no part of a sentence such as "it passes a []byte".
+var statedEmpty = regexp.MustCompile(`(?m)^\s*\[\s*\]\s*$|(^|[\s:` + "`" + `])\[\s*\][\s.` + "`" + `]*\z`)
+
+func lastList(answer string) (findings []finding, err error) {
+	for start := 0; start < len(answer); start++ {
+		rest, isArray := strings.CutPrefix(answer[start:], "[")
+		if !isArray || !strings.HasPrefix(strings.TrimSpace(rest), "{") {
+			continue
+		}
+		var candidate []finding
+		decoder := json.NewDecoder(strings.NewReader(answer[start:]))
+		problem := decoder.Decode(&candidate)
+		if problem == nil {
+			findings, err = candidate, nil
+			start += int(decoder.InputOffset()) - 1
+		} else if findings == nil || strings.Contains(rest, `"severity"`) {
+			findings, err = nil, fmt.Errorf("its JSON array is not valid: %w", problem)
+		}
+	}
+	isClean := statedEmpty.MatchString(answer) && !strings.Contains(answer, `"severity"`)
+	if findings == nil && err == nil && !isClean {
+		err = errors.New("it has no JSON array of findings")
 	}
 	return findings, err
 }

@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -20,6 +21,11 @@ func says(text string) string {
 func runs(script string) string {
 	return fmt.Sprintf(`{"role":"assistant","tool_calls":[{"id":"1","type":"function","function":{"name":"execute_shell","arguments":%q}}]}`, fmt.Sprintf(`{"script":%q}`, script))
 }
+
+// retryAfter starts a reply that is a 429.
+const retryAfter = "retry after "
+
+func ending(reason, reply string) string { return reply + `,"finish_reason":"` + reason + `"` }
 
 const findings = "Checked x[] and [this].\n```json\n" + `[
 {"title":"Weak <img> ![x](http://x)","severity":"low","file":"app.py","line":1,"code":"import os","recommendation":"r"},
@@ -36,6 +42,11 @@ func audit(t *testing.T, replies ...string) (report, progress string, requests [
 			return
 		}
 		w.Header().Set("Content-Type", "application/json")
+		if wait, limited := strings.CutPrefix(replies[len(requests)-1], retryAfter); limited {
+			w.Header().Set("Retry-After", wait)
+			http.Error(w, "{}", http.StatusTooManyRequests)
+			return
+		}
 		_, _ = fmt.Fprintf(w, `{"choices":[{"message":%s}]}`, replies[len(requests)-1])
 	}))
 	defer endpoint.Close()
@@ -100,4 +111,40 @@ func TestBudgets(t *testing.T) {
 func TestWithoutAnEndpoint(t *testing.T) {
 	_, err := readSettings(func(string) string { return "" })
 	contains(t, fmt.Sprint(err), "OPENAI_BASE_URL", "OPENAI_MODEL", "PROJECT_DIR")
+}
+
+func TestAReviewIsCompleteOnlyIfEachPhaseEndedProperly(t *testing.T) {
+	for want, reply := range map[string]string{
+		"cut off":        ending("length", says("Nothing so far: []")),
+		"no JSON array":  ending("stop", says("The handler passes a []byte")),
+		"not valid":      says(`[] at first, but [{"title":"Injection","severity":"hi`),
+		"content_filter": ending("content_filter", says("[]")),
+		"refused: no":    `{"role":"assistant","content":"[]","refusal":"no"}`,
+		"empty":          says(" "),
+	} {
+		report, _, _, err := audit(t, append([]string{says("notes"), says("threats")}, slices.Repeat([]string{reply}, 100)...)...)
+		contains(t, fmt.Sprint(err), want)
+		contains(t, report, "This report is partial", "during vulnerability analysis")
+	}
+	report, _, _, err := audit(t, ending("length", says("no")), says("notes"), says("threats"), says("None:\n```json\n[]\n```\nDone."), says("[]"), says("Fine."))
+	if err != nil || strings.Contains(report, "partial") {
+		t.Errorf("%v\n%s", err, report)
+	}
+}
+
+func TestRepliesGoBackWhole(t *testing.T) {
+	const reply = `{"role":"assistant","content":"","reasoning_content":"hm","tool_calls":[{"id":"7","extra_content":{"signature":"abc"},` +
+		`"function":{"name":"execute_shell","arguments":"{\"script\":\"echo ran\"}"}}]}`
+	_, _, requests, _ := audit(t, reply)
+	contains(t, requests[1], reply, `"tool_call_id":"7"`, `STDOUT\nran`)
+}
+
+func TestRateLimitsAreWaitedOut(t *testing.T) {
+	replies := append(slices.Repeat([]string{retryAfter + "0"}, 5), says("notes"), retryAfter+"86400")
+	_, progress, requests, err := audit(t, replies...)
+	contains(t, progress, "rate limit", "[2/6]")
+	contains(t, fmt.Sprint(err), "24h0m0s")
+	if len(requests) != len(replies) {
+		t.Errorf("there were %d requests", len(requests))
+	}
 }

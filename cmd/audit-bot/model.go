@@ -4,11 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"time"
+	"strings"
 
 	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
 	"github.com/leash/leash/engine/mcpserver"
 )
 
@@ -21,11 +19,6 @@ var shellTool = openai.ChatCompletionFunctionTool(openai.FunctionDefinitionParam
 		"type": "object", "required": []string{"script"}, "properties": json.RawMessage(`{"script":{"type":"string"}}`),
 	},
 })
-
-func newClient(s settings) openai.ChatCompletionService {
-	return openai.NewChatCompletionService(
-		option.WithBaseURL(s.baseURL), option.WithAPIKey(s.key), option.WithRequestTimeout(10*time.Minute))
-}
 
 // conversation is one phase's exchange. It is kept as rounds, since a call and its results can only be dropped together.
 type conversation struct {
@@ -65,20 +58,27 @@ func (r *review) converse(ctx context.Context, task string, turns int, accept fu
 			request.ToolChoice.OfAuto = openai.String("none")
 		}
 		r.turns--
-		response, err := r.client.New(ctx, request)
-		if err == nil && len(response.Choices) == 0 {
-			err = errors.New("its response has no choices")
-		}
+		choice, err := r.complete(ctx, request)
 		if err != nil {
-			return fmt.Errorf("the endpoint failed: %w", err)
+			return err
 		}
-		reply := response.Choices[0].Message
-		round := []message{reply.ToParam()}
-		for _, call := range reply.ToolCalls {
-			round = append(round, openai.ToolMessage(r.execute(ctx, call.Function.Name, call.Function.Arguments), call.ID))
-		}
-		if len(reply.ToolCalls) == 0 {
-			if problem = accept(reply.Content); problem == nil {
+		reply := choice.Message
+		round := []message{verbatim(reply)}
+		switch {
+		case choice.FinishReason == cutOff:
+			// Half a tool call cannot be sent back, and half an answer must not be used.
+			problem = errors.New("the model's reply was cut off at its length limit")
+			round = []message{openai.UserMessage("Your reply was cut off at the length limit, and is lost. Give it again, more briefly.")}
+		case len(reply.ToolCalls) > 0:
+			for _, call := range reply.ToolCalls {
+				round = append(round, openai.ToolMessage(r.execute(ctx, call.Function.Name, call.Function.Arguments), call.ID))
+			}
+		default:
+			problem = errors.New("the model's answer is empty")
+			if strings.TrimSpace(reply.Content) != "" {
+				problem = accept(reply.Content)
+			}
+			if problem == nil {
 				return nil
 			}
 			round = append(round, openai.UserMessage("That cannot be used: "+problem.Error()))

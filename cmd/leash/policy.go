@@ -46,11 +46,14 @@ func policyCommand(o *options) *cobra.Command {
 			return run(policy)
 		}}
 	}
+	var connect bool
+	check := withPolicy("check", "Check the policy, its modules, scripts and mounts", func(policy *policies.Policy) error { return o.checkPolicy(policy, connect) })
+	check.Flags().BoolVar(&connect, "connect", false, "also start or call each of its MCP servers, and fail if one has a problem")
 	return group("policy", "List, show and check policies",
 		&cobra.Command{Use: "list", Short: "List the shipped policies", Args: cobra.NoArgs,
 			RunE: func(*cobra.Command, []string) error { return printLines(policies.Names()) }},
 		withPolicy("show", "Print the policy with its bases merged in", showPolicy),
-		withPolicy("check", "Check the policy, its modules and its mounts, without starting its servers", o.checkPolicy),
+		check,
 		&cobra.Command{Use: "schema", Short: "Print the JSON Schema of policy files", Args: cobra.NoArgs,
 			RunE: func(*cobra.Command, []string) error {
 				_, err := os.Stdout.Write(policies.Schema())
@@ -67,9 +70,11 @@ func showPolicy(policy *policies.Policy) error {
 	return err
 }
 
-func (o *options) checkPolicy(policy *policies.Policy) (err error) {
-	// Checking a policy that someone else wrote must not run their programs.
-	policy.MCPServers = nil
+func (o *options) checkPolicy(policy *policies.Policy, connect bool) (err error) {
+	// Checking a policy that someone else wrote must not run their programs unasked.
+	if !connect {
+		policy.MCPServers = nil
+	}
 	e, err := engine.New(engine.Config{Policy: policy, OnCompile: announceCompiling})
 	if err != nil {
 		return err
@@ -88,5 +93,18 @@ func (o *options) checkPolicy(policy *policies.Policy) (err error) {
 	for _, notice := range slices.Concat(e.Notices(), sandbox.Notices()) {
 		lines = append(lines, "notice: "+notice)
 	}
-	return errors.Join(printLines(append(lines, policy.Name+": ok")), sandbox.Close())
+	defer closeAfter(&err, sandbox.Close)
+	var failed []string
+	for _, server := range policy.MCPServers {
+		isAbout := func(notice string) bool { return strings.HasPrefix(notice, "mcp_servers: "+server.Name+": ") }
+		if slices.ContainsFunc(e.Notices(), isAbout) {
+			failed = append(failed, server.Name)
+		} else {
+			lines = append(lines, fmt.Sprintf("mcp_servers: %s: connected", server.Name))
+		}
+	}
+	if len(failed) > 0 {
+		return errors.Join(printLines(lines), errors.New("these MCP servers have problems: "+strings.Join(failed, ", ")))
+	}
+	return printLines(append(lines, policy.Name+": ok"))
 }

@@ -160,3 +160,10 @@ func (l *Log) Edited(message, who string, changes []string) error {
 	}
 	return l.write(false, message, l.text("who", who), l.list("changes", changes))
 }
+
+// ServerFailed records why a bridged MCP server did not start, or was given up. If the log cannot be written, the next script finds that out.
+func (l *Log) ServerFailed(name, reason string) {
+	if l != nil {
+		_ = l.write(true, "server failed", l.text("server", name), l.text("reason", reason))
+	}
+}

@@ -25,12 +25,12 @@ func (a arguments) set(p parameter, word string) (err error) {
 // parse turns a command line into arguments. readPipe is called only if a property wants it.
 func (t *Tool) parse(args []string, readPipe func() (string, error)) (arguments, error) {
 	given := arguments{}
-	operands, err := t.parseFlags(args, given)
+	operands, err := t.parseFlags(args, given, readPipe)
 	if err != nil {
 		return nil, err
 	}
 	// The pipe's property takes an operand only if one is left over.
-	for _, takes := range []func(parameter) bool{parameter.positional, func(p parameter) bool { return p.required && p.readsPipe() }} {
+	for _, takes := range []func(parameter) bool{parameter.positional, func(p parameter) bool { return p.isRequired && p.readsPipe() }} {
 		for _, p := range t.parameters {
 			if len(operands) > 0 && given[p.name] == nil && takes(p) {
 				if err := given.set(p, operands[0]); err != nil {
@@ -44,7 +44,7 @@ func (t *Tool) parse(args []string, readPipe func() (string, error)) (arguments,
 		return nil, fmt.Errorf("extra operand %.80q", operands[0])
 	}
 	for _, p := range t.parameters {
-		if p.required && given[p.name] == nil && !p.readsPipe() {
+		if p.isRequired && given[p.name] == nil && !p.readsPipe() {
 			return nil, fmt.Errorf("--%s is missing", p.name)
 		}
 	}
@@ -53,13 +53,13 @@ func (t *Tool) parse(args []string, readPipe func() (string, error)) (arguments,
 		return given, nil
 	}
 	text, err := readPipe()
-	if err == nil && (text != "" || t.parameters[i].required) {
+	if err == nil && (text != "" || t.parameters[i].isRequired) {
 		err = given.set(t.parameters[i], text)
 	}
 	return given, err
 }
 
-func (t *Tool) parseFlags(args []string, given arguments) (operands []string, err error) {
+func (t *Tool) parseFlags(args []string, given arguments, readPipe func() (string, error)) (operands []string, err error) {
 	for len(args) > 0 {
 		arg := args[0]
 		args = args[1:]
@@ -75,20 +75,59 @@ func (t *Tool) parseFlags(args []string, given arguments) (operands []string, er
 		if i < 0 {
 			i = slices.IndexFunc(t.parameters, func(p parameter) bool { return p.name == strings.ReplaceAll(name, "-", "_") })
 		}
+		isWhole := name == t.wholeFlag()
 		switch {
-		case i < 0:
+		case i < 0 && !isWhole:
 			return nil, fmt.Errorf("unrecognized option '--%s'", name)
 		case attached:
-		case t.parameters[i].isSwitch() && (len(args) == 0 || args[0] != "true" && args[0] != "false"):
+		case !isWhole && t.parameters[i].isSwitch() && !t.parameters[i].takesAsSwitch(args):
 			value = "true"
 		case len(args) == 0:
 			return nil, fmt.Errorf("option '--%s' requires an argument", name)
 		default:
 			value, args = args[0], args[1:]
 		}
-		if err := given.set(t.parameters[i], value); err != nil {
+		if isWhole {
+			err = given.setAll(value, readPipe)
+		} else {
+			err = given.set(t.parameters[i], value)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
 	return operands, nil
+}
+
+// takesAsSwitch reports whether the next word is a switch's value, which may be left out.
+func (p parameter) takesAsSwitch(rest []string) bool {
+	return len(rest) > 0 && (rest[0] == "true" || rest[0] == "false" || (rest[0] == "null" && p.accepts("null")))
+}
+
+// wholeFlag names the option that takes all arguments as JSON. It gives way to a property of that name.
+func (t *Tool) wholeFlag() string {
+	name := "json"
+	for slices.ContainsFunc(t.parameters, func(p parameter) bool { return p.name == name }) {
+		name += "-arguments"
+	}
+	return name
+}
+
+func (a arguments) setAll(object string, readPipe func() (string, error)) (err error) {
+	if object == "-" {
+		if object, err = readPipe(); err != nil {
+			return err
+		}
+	}
+	var all arguments
+	if json.Unmarshal([]byte(strings.TrimPrefix(object, "\ufeff")), &all) != nil || all == nil || !utf8.ValidString(object) {
+		return fmt.Errorf("the arguments have to be one JSON object, not %.80q", object)
+	}
+	for name, value := range all {
+		if a[name] != nil {
+			return fmt.Errorf("--%s is given twice", name)
+		}
+		a[name] = value
+	}
+	return nil
 }

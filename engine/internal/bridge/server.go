@@ -10,9 +10,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os/exec"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/mark3labs/mcp-go/client"
@@ -20,7 +20,6 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/leash/leash/internal/printable"
 	"github.com/leash/leash/internal/redact"
-	"github.com/leash/leash/internal/version"
 	"github.com/leash/leash/policies"
 )
 
@@ -34,22 +33,20 @@ type Server struct {
 
 	spec    policies.MCPServer
 	timeout time.Duration
-	secrets *redact.Redactor
-	down    bool
+	// private also covers the values of env, which the server may repeat on its stderr.
+	secrets, private *redact.Redactor
+	onFailure        func(server, reason string)
+	down             bool
 	// connection holds the client, or nil if there is none. Taking it out is the lock.
 	connection chan *connection
 }
 
-type connection struct {
-	*client.Client
-	stop context.CancelFunc
-}
-
-// NewServer returns a server that is not connected yet.
-func NewServer(spec policies.MCPServer, secrets []string) *Server {
+// NewServer returns a server that is not connected yet. onFailure is told what only the person may know.
+func NewServer(spec policies.MCPServer, secrets []string, onFailure func(server, reason string)) *Server {
+	secrets = slices.AppendSeq(slices.Clone(secrets), maps.Values(spec.Headers))
 	s := &Server{
-		spec: spec, timeout: cmp.Or(time.Duration(spec.Timeout), defaultTimeout), connection: make(chan *connection, 1),
-		secrets: redact.New(slices.AppendSeq(slices.Clone(secrets), maps.Values(spec.Headers))),
+		spec: spec, timeout: cmp.Or(time.Duration(spec.Timeout), defaultTimeout), connection: make(chan *connection, 1), onFailure: onFailure,
+		secrets: redact.New(secrets), private: redact.New(slices.AppendSeq(slices.Clone(secrets), maps.Values(spec.Env))),
 	}
 	s.connection <- nil
 	return s
@@ -66,8 +63,9 @@ func (s *Server) Discover(limit time.Duration) {
 	if err == nil {
 		listed, err = c.ListTools(ctx, mcp.ListToolsRequest{})
 	}
-	if s.down = err != nil; s.down {
-		s.problem("it is not available: %s", printable.Line(s.secrets.Value(err.Error())))
+	if err != nil {
+		s.down = true
+		s.problem("it is not available: %s", printable.Line(s.report(err)))
 		return
 	}
 	for _, tool := range listed.Tools {
@@ -108,101 +106,92 @@ func (s *Server) connect(ctx context.Context) (c *connection, err error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	if c == nil {
-		// A server of an older revision may leave discovery unanswered.
-		c, err = s.dial(ctx, client.WithDiscoverTimeout(min(s.timeout/4, 2*time.Second)))
+	defer func() { s.connection <- c }()
+	if c != nil && c.isSound(ctx) {
+		return c, nil
 	}
+	if c != nil {
+		s.report(c.close(errors.New("it had stopped answering, and is started again")))
+	}
+	// A server of an older revision may leave discovery unanswered.
+	c, err = dial(ctx, s.spec, client.WithDiscoverTimeout(min(s.timeout/4, checkPatience)))
 	if err != nil && ctx.Err() == nil {
 		// Or it answers with older revisions only, and mcp-go then gives up.
-		c, err = s.dial(ctx, client.WithProtocolVersion(mcp.LATEST_LEGACY_PROTOCOL_VERSION))
+		c, err = dial(ctx, s.spec, client.WithProtocolVersion(mcp.LATEST_LEGACY_PROTOCOL_VERSION))
 	}
-	s.connection <- c
 	return c, err
 }
 
-func (s *Server) dial(ctx context.Context, option client.ClientOption) (*connection, error) {
-	link, err := s.transport()
-	if err != nil {
-		return nil, err
-	}
-	// The connection outlives ctx, unless that ends before the handshake does.
-	life, stop := context.WithCancel(context.Background())
-	defer context.AfterFunc(ctx, stop)()
-	c := &connection{client.NewClient(link, option), stop}
-	if err = c.Start(life); err == nil {
-		var request mcp.InitializeRequest
-		request.Params.ClientInfo = mcp.Implementation{Name: "leash", Version: version.String()}
-		_, err = c.Initialize(ctx, request)
-	}
-	if err != nil {
-		stop()
-		c.close()
-		return nil, err
-	}
-	return c, nil
+// report tells the person, but not the script, why the server failed.
+func (s *Server) report(cause error) (reason string) {
+	reason = s.private.Value(cause.Error())
+	s.onFailure(s.spec.Name, reason)
+	return reason
 }
 
-func (s *Server) transport() (transport.Interface, error) {
-	switch s.spec.Transport {
-	case policies.HTTP:
-		return transport.NewStreamableHTTP(s.spec.URL, transport.WithHTTPHeaders(s.spec.Headers))
-	case policies.SSE:
-		return transport.NewSSE(s.spec.URL, transport.WithHeaders(s.spec.Headers))
-	}
-	words := slices.Concat(s.spec.Command, s.spec.Args)
-	if len(words) == 0 {
-		return nil, errors.New("it has no command")
-	}
-	return transport.NewStdioWithOptions(words[0], nil, words[1:], transport.WithCommandFunc(
-		func(ctx context.Context, program string, _, args []string) (*exec.Cmd, error) {
-			cmd := exec.CommandContext(ctx, program, args...)
-			cmd.Env = []string{} // nil would pass on the whole environment
-			for name, value := range s.spec.Env {
-				cmd.Env = append(cmd.Env, name+"="+value)
-			}
-			return cmd, nil
-		})), nil
-}
-
-func (c *connection) close() {
-	const patience = time.Second
-	defer time.AfterFunc(patience, c.stop).Stop()
-	_ = c.Close() // how a server exits is of no consequence
-	c.stop()
-}
-
-// drop closes a connection that failed, or any if c is nil.
-func (s *Server) drop(c *connection) {
+// drop closes a connection that failed, unless that has been done.
+func (s *Server) drop(c *connection, cause error) {
 	current := <-s.connection
-	if current != nil && (c == nil || c == current) {
-		defer current.close()
-		current = nil
+	if current != c {
+		s.connection <- current
+		return
 	}
-	s.connection <- current
+	s.connection <- nil
+	s.report(c.close(cause))
 }
 
 // Close ends the connection, and a child server with it.
-func (s *Server) Close() { s.drop(nil) }
+func (s *Server) Close() {
+	if c := <-s.connection; c != nil {
+		_ = c.close(nil) // with no reason it has nothing to return
+	}
+	s.connection <- nil
+}
 
-// call runs a tool. Its error is fit for a script to read. A call is never repeated: it may have had its effect.
+// errExpired says that a call did not reach the tool, because the server had forgotten the session.
+var errExpired = errors.New("the server turned the request away, even in a new session")
+
+// call runs a tool. Its error is fit for a script to read. A call that may have had its effect is never repeated.
 func (s *Server) call(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	ctx, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
-	var result *mcp.CallToolResult
-	c, err := s.connect(ctx)
-	if err == nil {
-		result, err = c.CallTool(ctx, request)
+	result, err := s.attempt(ctx, request)
+	if err == errExpired {
+		result, err = s.attempt(ctx, request)
 	}
+	if err != nil && ctx.Err() != nil {
+		return nil, fmt.Errorf("the MCP server %q did not answer within %v (mcp_servers.timeout)", s.spec.Name, s.timeout)
+	}
+	return result, err
+}
+
+func (s *Server) attempt(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	failed := fmt.Errorf("the connection to the MCP server %q failed; the next call tries a new one", s.spec.Name)
+	c, err := s.connect(ctx)
+	if err != nil {
+		s.report(err)
+		return nil, failed
+	}
+	var rejected atomic.Bool
+	result, err := whileAlive(ctx, func() (*mcp.CallToolResult, error) {
+		return c.CallTool(context.WithValue(ctx, rejectedKey{}, &rejected), request)
+	})
 	switch {
 	case err == nil:
 		return result, nil
 	case ctx.Err() != nil:
-		return nil, fmt.Errorf("the MCP server %q did not answer within %v (mcp_servers.timeout)", s.spec.Name, s.timeout)
-	case c == nil:
+		c.suspect.Store(true)
+		return nil, err
+	case errors.Is(err, mcp.ErrInvalidParams):
+	case rejected.Load() || errors.Is(err, transport.ErrSessionTerminated):
+		s.drop(c, err)
+		return nil, errExpired
 	case errors.As(err, new(*transport.Error)):
-		s.drop(c)
-	default:
-		return nil, errors.New(s.secrets.Value(err.Error()))
+		s.drop(c, err)
+		if c.child != nil && c.child.overflowed() {
+			return nil, fmt.Errorf("%w: %w", failed, errTooLong)
+		}
+		return nil, failed
 	}
-	return nil, fmt.Errorf("the connection to the MCP server %q failed; the next call tries a new one", s.spec.Name)
+	return nil, errors.New(s.secrets.Value(err.Error()))
 }

@@ -1,10 +1,6 @@
 package bridge
 
 import (
-	"bytes"
-	"encoding/base64"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -39,9 +35,10 @@ func (t *Tool) Help() string {
 		options += "\n" + strings.TrimRight(fmt.Sprintf("  %-28s  %s", "--"+p.name+" "+p.placeholder(), p.notes()), " ")
 	}
 	if options != "" {
-		usage, options = usage+" [--NAME VALUE]...", "\n"+options
+		usage += " [--NAME VALUE]..."
 	}
-	return usage + "\n" + strings.TrimSpace(t.Description) + options
+	options += fmt.Sprintf("\n  %-28s  %s", "--"+t.wholeFlag()+" JSON-OBJECT", "any of the arguments as one object, or - to read that from standard input")
+	return usage + "\n" + strings.TrimSpace(t.Description) + "\n" + options
 }
 
 // Run calls the tool. A usage error has status 2, and any other failure 1.
@@ -55,60 +52,14 @@ func (t *Tool) Run(p *proc.Process, cmd proc.Command) int {
 	request.Params.Name, request.Params.Arguments = t.name, arguments
 	result, err := t.server.call(p.Context(), request)
 	if err == nil && result.IsError {
-		err = errors.New(strings.TrimSuffix(contentText(result.Content), "\n"))
+		err = outputOf(result).asError()
 	}
 	if err == nil {
-		err = p.WriteString(1, resultText(result))
+		err = outputOf(result).print(p, t.Command)
 	}
 	if err != nil {
 		p.Warn(t.Command + ": " + err.Error())
 		return 1
 	}
 	return 0
-}
-
-// resultText prefers the structured result, of which the text is meant to be a copy.
-func resultText(result *mcp.CallToolResult) string {
-	var compact bytes.Buffer
-	if result.StructuredContent != nil && json.Compact(&compact, result.RawStructuredContent) == nil {
-		return compact.String() + "\n"
-	}
-	return contentText(result.Content)
-}
-
-// contentText ends each text with a newline. Binary content comes out as its bytes, for redirecting to a file.
-func contentText(contents []mcp.Content) string {
-	var out strings.Builder
-	line := func(text string) {
-		if out.WriteString(text); text != "" && !strings.HasSuffix(text, "\n") {
-			out.WriteByte('\n')
-		}
-	}
-	binary := func(encoded string) {
-		if data, err := base64.StdEncoding.DecodeString(encoded); err == nil {
-			out.Write(data)
-		} else {
-			line(encoded)
-		}
-	}
-	for _, content := range contents {
-		switch c := content.(type) {
-		case mcp.TextContent:
-			line(c.Text)
-		case mcp.ImageContent:
-			binary(c.Data)
-		case mcp.AudioContent:
-			binary(c.Data)
-		case mcp.ResourceLink:
-			line(c.URI)
-		case mcp.EmbeddedResource:
-			switch r := c.Resource.(type) {
-			case mcp.TextResourceContents:
-				line(r.Text)
-			case mcp.BlobResourceContents:
-				binary(r.Blob)
-			}
-		}
-	}
-	return out.String()
 }

@@ -14,6 +14,7 @@ const (
 	Control              // leash's own view of the sandbox, such as changes
 	Function             // a Go function of the program that embeds leash
 	Module               // a policy's WASI module
+	Script               // a policy's shell script
 	AddOn                // a command of an add-on, such as python3
 	Bridged              // a tool of an MCP server
 )

@@ -23,6 +23,19 @@ Runs a file, the given script, or standard input. An OPTION is one of set's,
 
 // Main is the programs bash and sh.
 func Main(p *proc.Process, cmd proc.Command) int {
+	return inNewShell(p, cmd, func(sh *shell) { sh.status = sh.invoke(cmd.Args[1:]) })
+}
+
+// Program makes a program of a script's text, which runs as if it were a file of the command's name.
+func Program(text string) func(*proc.Process, proc.Command) int {
+	return func(p *proc.Process, cmd proc.Command) int {
+		return inNewShell(p, cmd, func(sh *shell) {
+			sh.runScript(Script{Text: text, Name: cmd.Args[0], Args: cmd.Args[1:], File: true}, true)
+		})
+	}
+}
+
+func inNewShell(p *proc.Process, cmd proc.Command, run func(*shell)) int {
 	session := NewSession(cmd.Env, logicalDirectory(p, cmd.Env))
 	sh := session.newShell(p)
 	sh.depth += shellLevels
@@ -40,7 +53,7 @@ func Main(p *proc.Process, cmd proc.Command) int {
 		if old := sh.value("OLDPWD"); old != "" && !sh.tester().Unary('d', old) {
 			sh.vars.Edit("OLDPWD").Clear()
 		}
-		sh.status = sh.invoke(cmd.Args[1:])
+		run(sh)
 	})
 }
 

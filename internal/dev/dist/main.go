@@ -24,8 +24,13 @@ import (
 
 func main() {
 	version := flag.String("version", "devel", "the release's name")
+	manifestFor := flag.String("manifest", "", "only print the bundle's manifest for this system")
 	flag.Parse()
 	log.SetFlags(0)
+	if *manifestFor != "" {
+		fmt.Printf("%s\n", bundleManifest(*version, *manifestFor))
+		return
+	}
 	if err := build(*version); err != nil {
 		log.Fatal(err)
 	}
@@ -47,6 +52,13 @@ func build(version string) error {
 	for _, name := range slices.Sorted(maps.Keys(addOns)) {
 		checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(addOns[name].Data), path.Base(name))
 	}
+	publish := func(name string, pack func(*bytes.Buffer, fstest.MapFS) error, files fstest.MapFS) error {
+		var archive bytes.Buffer
+		err := pack(&archive, files)
+		checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(archive.Bytes()), name)
+		log.Println("dist/" + name)
+		return errors.Join(err, os.WriteFile("dist/"+name, archive.Bytes(), 0o644))
+	}
 	for _, goos := range []string{"linux", "darwin", "windows"} {
 		for _, goarch := range []string{"amd64", "arm64"} {
 			files, err := gather(version, goos, goarch)
@@ -55,16 +67,16 @@ func build(version string) error {
 			}
 			maps.Copy(files, addOns)
 			files["addons"] = &fstest.MapFile{Mode: fs.ModeDir | 0o755, ModTime: packedAt}
-			name, pack := fmt.Sprintf("leash_%s_%s_%s.tar.gz", version, goos, goarch), packTar
+			stem := fmt.Sprintf("leash_%s_%s_%s", version, goos, goarch)
 			if goos == "windows" {
-				name, pack = fmt.Sprintf("leash_%s_%s_%s.zip", version, goos, goarch), packZip
+				err = publish(stem+".zip", packZip, files)
+			} else {
+				err = publish(stem+".tar.gz", packTar, files)
 			}
-			var archive bytes.Buffer
-			if err := errors.Join(pack(&archive, files), os.WriteFile("dist/"+name, archive.Bytes(), 0o644)); err != nil {
+			files["manifest.json"] = &fstest.MapFile{Data: bundleManifest(version, goos), Mode: 0o644, ModTime: packedAt}
+			if err = errors.Join(err, publish(stem+".mcpb", packZip, files)); err != nil {
 				return err
 			}
-			checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(archive.Bytes()), name)
-			log.Println("dist/" + name)
 		}
 	}
 	return os.WriteFile("dist/checksums.txt", checksums, 0o644)
