@@ -83,7 +83,7 @@ func TestNothingOfTheHostReachesAScript(t *testing.T) {
 	t.Cleanup(func() { must(t, log.Close()) })
 	s := newSandbox(t, newEngine(t, open, engine.Config{AuditLog: log}), engine.SandboxConfig{Mounts: []engine.Mount{{Source: dir}}})
 	expect(t, s, "env | sort; echo $$ $PPID $UID $HOSTNAME; ls; ls / | xargs", 0,
-		"HOME=/home/agent\nLANG=C.UTF-8\nPATH=/usr/bin:/bin\nPWD=/work\nSHLVL=1\nTZ=UTC\nUSER=agent\n_=/usr/bin/env\n100 1 1000 leash\nfile\nbin dev home tmp usr work\n")
+		"HOME=/home/agent\nLANG=C.UTF-8\nPATH=/usr/bin:/bin\nPWD=/work\nSHLVL=1\nTZ=UTC\nUSER=agent\n_=/usr/bin/env\n100 1 1000 leash\nfile\nbin dev etc home tmp usr work\n")
 	r, err := s.Run(t.Context(), `set; id; uname -a; df; pwd -P; realpath . ..; ls -la . ..; stat file; leash-help; echo ~ ~root
 		cat file/x /etc/passwd /proc/self/environ $'\xff' $(printf 'x%.0s' {1..300}); jq -n env; awk 'BEGIN { for (k in PROCINFO) print k }'
 		echo y > file; changes diff; changes apply`)

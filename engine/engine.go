@@ -103,7 +103,7 @@ func New(config Config) (*Engine, error) {
 
 func defaultCacheDir() string {
 	if dir := os.Getenv("LEASH_CACHE_DIR"); dir != "" {
-		return dir
+		return hostpath.ExpandHome(dir)
 	}
 	if dir, err := os.UserCacheDir(); err == nil {
 		return filepath.Join(dir, "leash")

@@ -132,3 +132,29 @@ func TestTheAuditLogGoesOnOnANewLineAfterAFullDisk(t *testing.T) {
 		t.Errorf("the log is %q", lines)
 	}
 }
+
+func TestReadPromptsOnlyAPerson(t *testing.T) {
+	for typed, want := range map[bool]string{true: "name? ", false: ""} {
+		script := engine.Script{Text: "read -p 'name? ' n; read -p no m <<< x; echo $n", Stdin: strings.NewReader("Al\n"), Typed: typed}
+		r, err := sandboxUnder(t, open).Exec(t.Context(), script)
+		if err != nil || r.Stdout != "Al\n" || r.Stderr != want {
+			t.Errorf("got %+v, %v", r, err)
+		}
+	}
+}
+
+func TestTheMadeUpEtcGivesWayToAStatesOwn(t *testing.T) {
+	e, state := newEngine(t, open, engine.Config{}), filepath.Join(t.TempDir(), "state")
+	for _, step := range [][2]string{
+		{`grep -c "^$USER:x:$UID:" /etc/passwd; . /etc/os-release; echo $ID; echo own > /etc/hosts`, "1\nleash\n"},
+		{"cat /etc/hosts /etc/hostname; rm -r /etc", "own\nleash\n"},
+		{"echo more >> /etc/hostname", ""},
+		{"cat /etc/hostname; rm -r /etc; echo file > /etc", "leash\nmore\n"},
+		{"cat /etc; rm /etc; ln -s /work /etc", "file\n"},
+		{"ls /etc/", ""},
+	} {
+		s := newSandbox(t, e, engine.SandboxConfig{StateFile: state})
+		expect(t, s, step[0], 0, step[1])
+		must(t, s.Close())
+	}
+}

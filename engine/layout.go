@@ -71,5 +71,6 @@ func (s *Sandbox) makeFolders() error {
 			return fmt.Errorf("sandbox.symlinks: %w", err)
 		}
 	}
+	s.makeEtc()
 	return nil
 }

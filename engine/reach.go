@@ -25,8 +25,9 @@ func (s *Sandbox) Reach() Reach {
 	s.turn <- struct{}{}
 	defer func() { <-s.turn }()
 	edits := slices.ContainsFunc(s.mounts, func(m *mounted) bool { return s.limits.mode(m) != policies.ReadOnly })
+	online := s.engine.network.Describe() != ""
 	world := slices.ContainsFunc(s.engine.rules.Allowed(), func(program *gate.Program) bool {
-		return program.Can.Has(capability.Network) || program.Kind == gate.Bridged || program.Kind == gate.Function
+		return (online && program.Can.Has(capability.Network)) || program.Kind == gate.Bridged || program.Kind == gate.Function
 	})
 	return Reach{Edits: edits, Host: edits && s.limits.Apply != policies.ApplyNever, World: world}
 }

@@ -26,6 +26,8 @@ type Script struct {
 	Args []string
 	// Stdin is read only if the script reads. Nil is empty.
 	Stdin io.Reader
+	// Typed says that a person types Stdin, so that `read -p` shows its prompt.
+	Typed bool
 	// Stdout and Stderr receive the output as it comes. Where one is nil, that
 	// stream goes into the Result instead, shortened to the policy's limit.
 	Stdout, Stderr io.Writer
@@ -181,7 +183,11 @@ func (c *call) execute(ctx context.Context, stdout, stderr io.Writer, result *Re
 		MaxProcesses: limits.MaxProcesses, MaxBackgroundJobs: limits.MaxBackgroundJobs,
 	})
 	out, diagnostics := proc.FromWriters(stdout, stderr)
-	root := system.Root(s.engine.workDir(), proc.FromReader(c.script.Stdin), out, diagnostics)
+	in := proc.FromReader(c.script.Stdin)
+	if c.script.Typed {
+		in.MarkTyped()
+	}
+	root := system.Root(s.engine.workDir(), in, out, diagnostics)
 	root.Run(func(p *proc.Process) int {
 		if status := c.Begin(p); status != 0 {
 			return status

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/leash/leash/internal/hostpath"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -54,7 +55,7 @@ func (d *decoder) otherKey(key, value *yaml.Node, at string, section reflect.Typ
 }
 
 func (d *decoder) bind(key *yaml.Node, m Mount) {
-	m.Source = expandHome(m.Source)
+	m.Source = hostpath.ExpandHome(m.Source)
 	if m.Target == "" {
 		absolute, _ := filepath.Abs(m.Source) // if it fails, so does Stat below
 		m.Target = filepath.ToSlash(absolute[len(filepath.VolumeName(absolute)):])

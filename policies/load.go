@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leash/leash/internal/hostpath"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -91,17 +92,10 @@ func (p *Policy) overlayFile(text []byte, file string, chain []string) error {
 }
 
 func relativeTo(dir, name string) string {
-	if name = expandHome(name); filepath.IsAbs(name) {
+	if name = hostpath.ExpandHome(name); filepath.IsAbs(name) {
 		return name
 	}
 	return filepath.Join(dir, name)
-}
-
-func expandHome(name string) string {
-	if home, err := os.UserHomeDir(); err == nil && (name == "~" || strings.HasPrefix(filepath.ToSlash(name), "~/")) {
-		return home + name[1:]
-	}
-	return name
 }
 
 func readLimited(name string) ([]byte, error) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/leash/leash/internal/hostpath"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -61,7 +62,7 @@ func (m *Mount) complete(string) error {
 	if m.Mode == "" {
 		m.Mode = Overlay
 	}
-	m.Source, m.Target = expandHome(m.Source), path.Clean(m.Target)
+	m.Source, m.Target = hostpath.ExpandHome(m.Source), path.Clean(m.Target)
 	return nil
 }
 

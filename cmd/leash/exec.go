@@ -24,6 +24,7 @@ func execCommand(o *options) *cobra.Command {
 			"--json at the very end; put -- before FILE to pass that on too.",
 	}
 	cmd.Flags().StringVarP(&text, "exec", "e", "", "the `SCRIPT` to run")
+	cmd.Flags().StringVarP(&text, "command", "c", "", "the same as --exec `SCRIPT`")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as one JSON object")
 	cmd.Flags().SetInterspersed(false)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -33,14 +34,16 @@ func execCommand(o *options) *cobra.Command {
 		term := newConsole()
 		return o.withSandbox(usage{approve: term.approver()}, func(_ *engine.Engine, sandbox *engine.Sandbox) (err error) {
 			script := engine.Script{Text: text, Args: args}
-			if !cmd.Flags().Changed("exec") {
+			if !cmd.Flags().Changed("exec") && !cmd.Flags().Changed("command") {
 				if script, err = readScript(sandbox, args); err != nil {
 					return err
 				}
 			}
 			ctx, stop := interruptible(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
-			if script.Stdin = term.input(ctx); !asJSON {
+			script.Stdin = term.input(ctx)
+			if !asJSON {
+				script.Typed = term.keyboard != nil
 				script.Stdout, script.Stderr = term.output(os.Stdout), term.output(os.Stderr)
 			}
 			result, err := sandbox.Exec(ctx, script)

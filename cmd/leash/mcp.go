@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/leash/leash/engine"
 	"github.com/leash/leash/engine/mcpserver"
@@ -48,6 +49,8 @@ func (o *options) serverName() string {
 var mcpHosts = map[string]string{
 	"claude-desktop": "claude_desktop_config.json (Settings, Developer, Edit Config)",
 	"claude-code":    ".mcp.json in the project",
+	"codex":          "~/.codex/config.toml",
+	"gemini":         ".gemini/settings.json in the project",
 	"cursor":         ".cursor/mcp.json in the project",
 	"vscode":         ".vscode/mcp.json in the project",
 }
@@ -57,17 +60,17 @@ type serverEntry struct {
 	Command string            `json:"command"`
 	Args    []string          `json:"args"`
 	Env     map[string]string `json:"env,omitempty"`
+
+	longestCall time.Duration
 }
 
 func configCommand(o *options) *cobra.Command {
 	return &cobra.Command{
-		Use: "config [claude-desktop|claude-code|cursor|vscode]", Short: "Print the entry for an MCP host, with the current flags",
+		Use: "config [claude-desktop|claude-code|codex|cursor|gemini|vscode]", Short: "Print the entry for an MCP host, with the current flags",
 		ValidArgs: slices.Sorted(maps.Keys(mcpHosts)), Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			host := strings.NewReplacer(" ", "-", "_", "-").Replace(strings.ToLower(append(args, "claude-desktop")[0]))
-			if host == "vs-code" {
-				host = "vscode"
-			}
+			host = strings.TrimSuffix(strings.Replace(host, "vs-code", "vscode", 1), "-cli")
 			if mcpHosts[host] == "" {
 				return fmt.Errorf("%q is not one of %s", args[0], strings.Join(cmd.ValidArgs, ", "))
 			}
@@ -81,6 +84,10 @@ func configCommand(o *options) *cobra.Command {
 			}
 			if isTerminal(os.Stdout) {
 				warn("add this to " + mcpHosts[host])
+			}
+			if host == "codex" {
+				_, err := fmt.Print(codexEntry(entry))
+				return err
 			}
 			encoder := json.NewEncoder(os.Stdout)
 			encoder.SetIndent("", "  ")
@@ -106,7 +113,7 @@ func (o *options) serverEntry() (entry serverEntry, err error) {
 			return entry, err
 		}
 	}
-	entry.Command = absolute(entry.Command)
+	entry.Command, entry.longestCall = absolute(entry.Command), time.Duration(policy.Execution.LongestDuration())
 	add := func(flag, value string) {
 		if value != "" {
 			entry.Args = append(entry.Args, flag, value)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/engine"
+	"github.com/leash/leash/internal/hostpath"
 	"github.com/leash/leash/policies"
 	"github.com/spf13/cobra"
 )
@@ -29,12 +30,17 @@ func (o *options) declare(root *cobra.Command) {
 	flags.StringVar(&o.timeout, "timeout", "", "replace the policy's max_duration and max_requested_duration with this `DURATION`")
 	flags.StringArrayVar(&o.env, "env", nil, "set a variable, `NAME[=VALUE]`; without a value, pass the host's through")
 	flags.StringVarP(&o.auditLog, "audit-log", "A", "", "append the audit log to this `FILE`, or - for stderr (default $LEASH_AUDIT_LOG)")
+	// An MCP host starts leash without a shell.
+	root.PersistentPreRun = func(*cobra.Command, []string) { o.state = hostpath.ExpandHome(o.state) }
 	// It fails only for a flag that does not exist.
 	_ = root.RegisterFlagCompletionFunc("policy", cobra.FixedCompletions(policies.Names(), cobra.ShellCompDirectiveDefault))
 }
 
 func (o *options) policyName() string { return cmp.Or(o.policy, os.Getenv("LEASH_POLICY"), "default") }
-func (o *options) auditName() string  { return cmp.Or(o.auditLog, os.Getenv("LEASH_AUDIT_LOG")) }
+
+func (o *options) auditName() string {
+	return hostpath.ExpandHome(cmp.Or(o.auditLog, os.Getenv("LEASH_AUDIT_LOG")))
+}
 
 func (o *options) loadPolicy() (*policies.Policy, error) {
 	policy, err := policies.Load(o.policyName())
@@ -54,7 +60,7 @@ func parseMount(text string) (engine.Mount, error) {
 		drive, text = text[:2], text[2:]
 	}
 	parts := append(strings.Split(text, ":"), "", "")
-	m := engine.Mount{Source: drive + parts[0], Target: parts[1], Mode: policies.Mode(parts[2])}
+	m := engine.Mount{Source: hostpath.ExpandHome(drive + parts[0]), Target: parts[1], Mode: policies.Mode(parts[2])}
 	switch {
 	case m.Source == "" || len(parts) > 5:
 		return m, fmt.Errorf("--mount %s: expected SRC[:DEST[:MODE]]", drive+text)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"golang.org/x/term"
 )
@@ -31,7 +32,7 @@ func plainLines(ctx context.Context, limit int) lineReader {
 
 // editedLines reads with line editing and history. The terminal is raw only
 // meanwhile, so that Ctrl-C is a signal while a script runs.
-func editedLines(ctx context.Context, k *keyboard) lineReader {
+func editedLines(ctx context.Context, k *keyboard, history *lineHistory, complete completer) lineReader {
 	const ctrlC = 3
 	var interrupted bool
 	// One key at a time, so that what is pasted after a line stays for whoever reads next.
@@ -49,6 +50,7 @@ func editedLines(ctx context.Context, k *keyboard) lineReader {
 		io.Reader
 		io.Writer
 	}{keys, os.Stdout}, "")
+	editor.History, editor.AutoCompleteCallback = history, onTab(editor, complete)
 	return func(prompt string) (line string, err error) {
 		fd := int(os.Stdin.Fd())
 		cooked, err := term.MakeRaw(fd)
@@ -66,6 +68,25 @@ func editedLines(ctx context.Context, k *keyboard) lineReader {
 		} else if err == io.EOF {
 			fmt.Print("\r\n")
 		}
+		history.keep(line)
 		return line, err
+	}
+}
+
+// onTab extends the word before the cursor, or else lists the choices above the prompt.
+func onTab(editor *term.Terminal, complete completer) func(line string, cursor int, key rune) (string, int, bool) {
+	const mostListed = 200
+	return func(line string, cursor int, key rune) (string, int, bool) {
+		if key != '\t' {
+			return "", 0, false
+		}
+		extended, choices := complete(line[:cursor])
+		if len(choices) > mostListed {
+			choices = append(choices[:mostListed], fmt.Sprintf("(and %d more)", len(choices)-mostListed))
+		}
+		if len(choices) > 0 {
+			_, _ = fmt.Fprintln(editor, strings.Join(choices, "  ")) // a failure to write shows in ReadLine
+		}
+		return extended + line[cursor:], len(extended), true
 	}
 }

@@ -16,6 +16,7 @@ import (
 )
 
 const replHelp = `Type bash. An unfinished command goes on in the next line. Ctrl-C stops a script, and Ctrl-D leaves.
+Tab completes a name, and the arrow keys bring back lines, those of earlier runs too.
 Files, the directory, variables and functions last from one command to the next.
 
   :help       this text
@@ -61,7 +62,7 @@ func (r *repl) loop(ctx context.Context) error {
 		if r.sandbox.StateFile() == "" {
 			fmt.Println("Edits stay in the sandbox. When you leave, you can apply, save or discard them.")
 		}
-		readLine = editedLines(ctx, r.console.keyboard)
+		readLine = editedLines(ctx, r.console.keyboard, loadHistory(historyFile()), completeIn(r.sandbox))
 	}
 	for text := ""; ctx.Err() == nil; {
 		prompt := "leash> "
@@ -102,7 +103,7 @@ func (r *repl) run(ctx context.Context, text string) error {
 	stdout := &lineTracker{Writer: r.console.output(os.Stdout)}
 	script := engine.Script{Text: text, Stdout: stdout, Stderr: r.console.output(os.Stderr)}
 	if r.console.keyboard != nil {
-		script.Stdin = r.console.input(ctx)
+		script.Stdin, script.Typed = r.console.input(ctx), true
 	}
 	result, err := r.sandbox.Exec(ctx, script)
 	if r.console.keyboard != nil && stdout.midLine {

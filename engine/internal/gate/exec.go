@@ -49,6 +49,7 @@ func (g *Gate) Exec(p *proc.Process, cmd proc.Command) int {
 		return proc.StatusLimit
 	}
 	p.NotStarted = false
+	p.SetTitle(path.Base(words[0]), args)
 	if program.Kind == Shell {
 		p.RunsWith(nil)
 	} else {

@@ -81,3 +81,11 @@ func descriptorNamed(name string) (int, bool) {
 	fd, ok := standardStreams[name]
 	return fd, ok
 }
+
+// FileNamed returns the open file that a name such as /dev/stdout stands for, or nil.
+func (p *Process) FileNamed(name string) *File {
+	if fd, ok := descriptorNamed(name); ok {
+		return p.File(fd)
+	}
+	return nil
+}

@@ -18,9 +18,23 @@ func FromReader(r io.Reader) *File {
 	return newFile(&callerInput{source: r}, fs.ModeNamedPipe, true, false)
 }
 
+// MarkTyped says that the caller's input comes from a person's keyboard.
+func (f *File) MarkTyped() {
+	if input, ok := f.stream.(*callerInput); ok {
+		input.typed = true
+	}
+}
+
+// IsTyped reports whether a person types what the file gives, and so needs a prompt.
+func (f *File) IsTyped() bool {
+	input, ok := f.stream.(*callerInput)
+	return ok && input.typed
+}
+
 // callerInput reads in a goroutine, because an io.Reader cannot be interrupted.
 type callerInput struct {
 	source  io.Reader
+	typed   bool
 	mu      sync.Mutex
 	space   []byte
 	unread  []byte

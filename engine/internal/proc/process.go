@@ -23,10 +23,12 @@ type Process struct {
 	// NotStarted is set by the gate when it finds no program to run, or refuses it.
 	NotStarted bool
 
-	system *System
-	fs     *vfs.FS // a view that stops with the process
-	named  operands
-	dir    workDir
+	system  *System
+	fs      *vfs.FS // a view that stops with the process
+	named   operands
+	title   atomic.Pointer[Title]
+	started time.Time
+	dir     workDir
 	// ancestors holds ids rather than pointers, so that a chain of ended parents is not kept alive.
 	ancestors []int
 	files     []*File
@@ -95,6 +97,7 @@ func (p *Process) Fork() (*Process, error) {
 		dir: p.dir, Umask: p.Umask, Limits: p.Limits, Nesting: p.Nesting, ignored: p.ignored,
 		ancestors: append(slices.Clip(recent), p.PID),
 	}
+	child.title.Store(p.title.Load())
 	if !p.system.add(child) {
 		p.Abort(&LimitError{fmt.Sprintf("too many processes: the limit is %d at once (execution.max_processes)", limit)})
 		return nil, p.Err()

@@ -9,6 +9,7 @@ package proc
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -66,6 +67,7 @@ func NewSystem(ctx context.Context, config Config) *System {
 // Root returns the first process. It takes over the three files.
 func (s *System) Root(dir string, stdin, stdout, stderr *File) *Process {
 	p := &Process{Umask: 0o022, Limits: startingLimits, files: []*File{stdin, stdout, stderr}}
+	p.title.Store(&Title{"bash", []string{"bash"}, RootPID})
 	s.stderr = stderr
 	s.add(p)
 	p.StartIn(dir)
@@ -80,7 +82,7 @@ func (s *System) add(p *Process) bool {
 		return false
 	}
 	s.lastPID++
-	p.system, p.PID, p.done = s, s.lastPID, make(chan struct{})
+	p.system, p.PID, p.done, p.started = s, s.lastPID, make(chan struct{}), time.Now()
 	p.ctx, p.stop = context.WithCancelCause(s.ctx)
 	p.fs = s.config.FS.WithContext(p.ctx)
 	p.signaled = make(chan struct{}, 1)
@@ -94,6 +96,7 @@ func (s *System) remove(p *Process) {
 	delete(s.processes, p.PID)
 }
 
+// running lists parents before their children, which is the order that a signal must reach them in.
 func (s *System) running() []*Process {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -101,6 +104,7 @@ func (s *System) running() []*Process {
 	for _, p := range s.processes {
 		list = append(list, p)
 	}
+	slices.SortFunc(list, func(a, b *Process) int { return a.PID - b.PID })
 	return list
 }
 

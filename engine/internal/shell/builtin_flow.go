@@ -36,10 +36,11 @@ func builtinExit(sh *shell, args []string) int {
 	if !ok {
 		n = 2
 	}
-	if sh.status = int(n & 0xff); sh.localScope > 0 {
-		sh.runExitTrap() // while the function's locals and redirections stand
+	if sh.localScope > 0 {
+		sh.exitInPlace(int(n & 0xff))
 	}
-	panic(exitShell)
+	sh.exit(int(n & 0xff))
+	return sh.status
 }
 
 func builtinReturn(sh *shell, args []string) int {

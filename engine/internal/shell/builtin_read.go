@@ -189,7 +189,7 @@ func (s *splitter) remainder() string {
 }
 
 func builtinRead(sh *shell, args []string) int {
-	// Prompts, editing and silence concern only a terminal, which the input never is.
+	// Editing and silence concern only a terminal, which the input never is.
 	opts, names, ok := sh.parseOptions(args, "ersa:d:i:n:N:p:t:u:")
 	if !ok {
 		return 2
@@ -215,6 +215,9 @@ func builtinRead(sh *shell, args []string) int {
 		var cancel func()
 		r.ctx, cancel = context.WithTimeout(r.ctx, time.Duration(min(seconds, 1e9)*float64(time.Second)))
 		defer cancel()
+	}
+	if opts.has('p') && r.file != nil && r.file.IsTyped() {
+		_ = sh.proc.WriteString(2, opts.value('p')) // as in bash, it reads all the same
 	}
 	line, err := r.line()
 	status := statusOf(err == nil)

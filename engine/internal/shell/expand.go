@@ -222,7 +222,7 @@ func (e *expander) result(text string, quoted bool) {
 // list adds the values of $@, $* or a whole array.
 func (e *expander) list(values []string, star, quoted bool) {
 	separator := " "
-	if star && !e.document || e.splitting {
+	if star || e.splitting {
 		separator = e.sh.separator()
 	}
 	apart := e.splitting && (quoted && !star || !quoted && separator == "")

@@ -54,7 +54,7 @@ func (e *expander) param(p *parse.Param, quoted bool) {
 		}
 	}
 	if s.all != 0 {
-		e.list(s.values, s.all == '*', quoted)
+		e.list(s.values, s.all == '*' && (!e.document || joinsInDocument(p)), quoted)
 	} else {
 		e.result(s.text, quoted)
 	}
@@ -272,3 +272,9 @@ func (sh *shell) join(values []string, separator string) string {
 }
 
 func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+
+// joinsInDocument reports whether a here-document joins a starred list with IFS. Bash does
+// so for an array that is left as it is, changed in case or substituted in, and otherwise uses a space.
+func joinsInDocument(p *parse.Param) bool {
+	return p.Index != nil && !p.Indirect && (p.Op == "" || strings.ContainsAny(p.Op, "-=?+^,~/"))
+}

@@ -139,7 +139,7 @@ func (sh *shell) showPrompt() {
 		return
 	}
 	status, lastArg := sh.status, sh.lastArg
-	if sh.catch(func() {
+	if sh.contain(func() {
 		for _, command := range slices.Clone(sh.lookup("PROMPT_COMMAND").Values()) {
 			sh.eval(command, "PROMPT_COMMAND", sh.line)
 			sh.status = status

@@ -57,6 +57,7 @@ func (sh *shell) background(s *parse.Statement) {
 	sh.awaitJobSlot()
 	detach := func(p *proc.Process) {
 		if sh.opts[option.Monitor] {
+			p.LeadGroup()
 			return
 		}
 		p.SetDisposition(proc.SIGINT, proc.Ignore)

@@ -34,6 +34,9 @@ func (r *redirections) forget() {
 }
 
 func (sh *shell) restore(r *redirections) {
+	if sh.dying != 0 && !r.forChild {
+		r.forget() // they stand for the EXIT trap
+	}
 	for _, saved := range slices.Backward(r.files) {
 		sh.proc.SetFile(saved.fd, saved.file)
 	}
@@ -86,7 +89,7 @@ func (sh *shell) redirectForChild(list []*parse.Redirect, saved *redirections) (
 		sh.vars.Release()
 		sh.vars = own
 	}()
-	sh.catch(func() { ok = sh.redirect(list, saved) })
+	sh.contain(func() { ok = sh.redirect(list, saved) })
 	sh.poll()
 	return ok
 }

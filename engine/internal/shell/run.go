@@ -50,7 +50,9 @@ func (sh *shell) statement(s *parse.Statement, last bool) {
 }
 
 func (sh *shell) pipeline(p *parse.Pipeline, last bool) {
-	if p.Timed {
+	if p.Timed && isRedirectedSubshell(p) {
+		sh.timed = p // bash times that from inside, so the report obeys the redirections
+	} else if p.Timed {
 		defer sh.startTimer(p.PosixTime)()
 	}
 	// Bash ignores errors under ! only if errexit was on when it got there.
@@ -81,6 +83,14 @@ func (sh *shell) pipeline(p *parse.Pipeline, last bool) {
 	sh.handleSignals()
 }
 
+func isRedirectedSubshell(p *parse.Pipeline) bool {
+	if len(p.Commands) != 1 {
+		return false
+	}
+	_, isSubshell := p.Commands[0].Body.(*parse.Subshell)
+	return isSubshell && len(p.Commands[0].Redirects) > 0
+}
+
 // failed runs the ERR trap and applies errexit.
 func (sh *shell) failed(line int, trapped bool) {
 	if trapped {
@@ -88,7 +98,7 @@ func (sh *shell) failed(line int, trapped bool) {
 		sh.runTrap(trapErr)
 	}
 	if sh.opts[option.ErrExit] && sh.flow != returning {
-		sh.exit(sh.status)
+		sh.exitOnError()
 	}
 }
 
@@ -119,12 +129,16 @@ func (sh *shell) command(cmd *parse.Command, last bool) (counts bool) {
 func (sh *shell) redirectedCompound(cmd *parse.Command) bool {
 	saved := redirections{stdinRedirected: sh.stdinRedirected}
 	defer sh.restore(&saved)
-	redirect := sh.redirect
+	redirect, timed := sh.redirect, sh.timed
+	sh.timed = nil
 	if _, ok := cmd.Body.(*parse.Subshell); ok {
 		redirect = sh.redirectForChild
 	}
 	if !redirect(cmd.Redirects, &saved) {
 		return true
+	}
+	if timed != nil {
+		defer sh.startTimer(timed.PosixTime)()
 	}
 	sh.stdinRedirected = sh.stdinRedirected || slices.ContainsFunc(saved.files, func(f savedFile) bool { return f.fd == 0 })
 	return sh.compound(cmd)

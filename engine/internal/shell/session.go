@@ -103,6 +103,17 @@ func (s *Session) Clone() *Session {
 // Dir returns the working directory.
 func (s *Session) Dir() string { return s.dir }
 
+// Home returns the value of HOME.
+func (s *Session) Home() string {
+	home, _ := s.vars.Get("HOME").Scalar()
+	return home
+}
+
+// Defined returns the names of the functions and aliases, and those of the variables.
+func (s *Session) Defined() (commands, variables []string) {
+	return append(s.functions.names(), s.aliases.names()...), s.vars.Names()
+}
+
 // Run runs a script as p, a fresh root process, and returns its status.
 func (s *Session) Run(p *proc.Process, script Script) int {
 	p.StartIn(s.dir)
@@ -131,8 +142,7 @@ func (s *Session) Run(p *proc.Process, script Script) int {
 // visit changes the directory for one script.
 func (s *Session) visit(p *proc.Process, dir string) (goBack func(), err error) {
 	if dir == "~" || strings.HasPrefix(dir, "~/") {
-		home, _ := s.vars.Get("HOME").Scalar()
-		dir = home + dir[1:]
+		dir = s.Home() + dir[1:]
 	}
 	if err := p.Chdir(dir); err != nil {
 		return nil, err
@@ -232,17 +242,6 @@ func (sh *shell) runScript(script Script, last bool) {
 		return
 	}
 	sh.runSource(src, last && !script.File)
-}
-
-// live runs the body of a shell or subshell to its end, and returns its status.
-func (sh *shell) live(body func()) int {
-	defer sh.memory.Close()
-	sh.catch(body)
-	if sh.proc.Err() == nil {
-		sh.catch(sh.runExitTrap)
-		sh.catch(sh.saveHistory)
-	}
-	return sh.status & 0xff
 }
 
 // Incomplete reports whether text stops in the middle of a command.

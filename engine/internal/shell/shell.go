@@ -88,9 +88,11 @@ type shell struct {
 	argsCost int
 	sources  map[*source]int // how many functions keep each text alive
 	trapState
+	ending
 
 	subshell     bool
-	forkedFor    *parse.Command // the stage of a pipeline, or the job, that this subshell is
+	forkedFor    *parse.Command  // the stage of a pipeline, or the job, that this subshell is
+	timed        *parse.Pipeline // the subshell that is about to be timed
 	flow         flow
 	flowLeft     int // loops that a break or continue has yet to leave
 	beforeReturn int // the status that the RETURN trap sees
@@ -173,11 +175,6 @@ func leaveShell() { panic(exitShell) }
 // poll ends the shell if its process was killed or the script stopped.
 func (sh *shell) poll() { sh.memory.Poll() }
 
-func (sh *shell) exit(status int) {
-	sh.status = status
-	panic(exitShell)
-}
-
 // origin names the file that is running, for messages.
 func (sh *shell) origin() string {
 	if n := len(sh.frames); n > 0 {
@@ -200,7 +197,7 @@ func (sh *shell) abortf(format string, args ...any) {
 		sh.die()
 	}
 	if sh.status = 1; sh.opts[option.ErrExit] && sh.errExitIgnored == 0 {
-		sh.exit(1)
+		sh.exitInPlace(1)
 	}
 	panic(discardLine)
 }
@@ -247,9 +244,9 @@ func (sh *shell) die() {
 		panic(discardLine)
 	}
 	if sh.invocation == "c" && (!sh.subshell || sh.forkedFor == sh.current) && !sh.opts[option.ErrExit] {
-		sh.exit(127)
+		sh.exitInPlace(127)
 	}
-	sh.exit(1)
+	sh.exitInPlace(1)
 }
 
 // failf reports the running builtin's error and returns status.

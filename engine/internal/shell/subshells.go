@@ -47,37 +47,6 @@ func (sh *shell) spawn(prepare func(*proc.Process), body func(sub *shell)) *proc
 	return child
 }
 
-// await waits for a process in the foreground, where traps wait too.
-func (sh *shell) await(child *proc.Process) int {
-	for {
-		select {
-		case <-child.Done():
-			status, killer := child.Status()
-			sh.poll()
-			sh.childEnded(child, killer)
-			return status
-		case <-sh.proc.Context().Done():
-			panic(exitShell)
-		case <-sh.proc.Signaled():
-			sh.collectSignals()
-		}
-	}
-}
-
-// childEnded tells the CHLD trap, and the user if a signal ended the child.
-func (sh *shell) childEnded(child *proc.Process, killer proc.Signal) {
-	if sh.hasTrap(proc.SIGCHLD) && !sh.running[proc.SIGCHLD] {
-		sh.runTrap(proc.SIGCHLD)
-	}
-	switch killer {
-	case 0, proc.SIGINT, proc.SIGPIPE:
-	case proc.SIGTERM:
-		sh.proc.Warn(signalDescription(killer))
-	default:
-		sh.errorf("%5d %s", child.PID, signalDescription(killer))
-	}
-}
-
 func (sh *shell) runSubshell(cmd *parse.Command, c *parse.Subshell) {
 	if sh.inTrap == 0 {
 		sh.current = cmd
@@ -169,9 +138,7 @@ func (sh *shell) runStages(commands []*parse.Command) {
 		}()
 		statuses[final] = sh.status
 	}
-	for i, stage := range stages {
-		statuses[i] = sh.await(stage)
-	}
+	sh.awaitAll(stages, statuses, true)
 	sh.status, sh.pipeStatus = pipelineStatus(statuses, sh.opts[option.PipeFail]), statuses
 }
 

@@ -68,7 +68,7 @@ func (sh *shell) capture(body func(sub *shell)) string {
 		sub.traceLevel++
 		body(sub)
 	})
-	sh.status = sh.await(child)
+	sh.status = sh.awaitQuietly(child)
 	text, err := output.Wait()
 	if err != nil {
 		panic(exitShell)

@@ -117,7 +117,7 @@ func (sh *shell) prompt(text string) string {
 	}
 	// An error leaves the prompt as it is, and the command goes on.
 	text, status := b.String(), sh.status
-	if sh.catch(func() { text = sh.documentText(&parse.Redirect{Body: w}) }) == exitShell {
+	if sh.contain(func() { text = sh.documentText(&parse.Redirect{Body: w}) }) == exitShell {
 		panic(exitShell)
 	}
 	sh.status = status

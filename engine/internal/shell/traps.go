@@ -30,6 +30,8 @@ type trapState struct {
 	running     [trapReturn + 1]bool
 	inTrap      int
 	trapStatus  int // $? when the running trap began
+	// awaiting is set while an interrupt is left to the foreground's processes, and interrupted once one has come.
+	awaiting, interrupted bool
 }
 
 func (sh *shell) hasTrap(s proc.Signal) bool { return sh.traps != nil && sh.traps[s] != "" }
@@ -103,31 +105,18 @@ func (sh *shell) runTrap(s proc.Signal) int {
 	return result
 }
 
-func (sh *shell) runExitTrap() {
-	if sh.hasTrap(trapExit) && !sh.running[trapExit] {
-		defer delete(sh.traps, trapExit)
-		status := sh.status
-		sh.errExitIgnored = 0
-		if sh.catch(func() { sh.runTrap(trapExit) }) != exitShell {
-			sh.status = status
-		}
-	}
-}
-
 // collectSignals queues the signals that have traps. One that was caught only for
 // the sake of the EXIT trap ends the shell.
 func (sh *shell) collectSignals() {
 	for s := sh.proc.TakeSignal(); s != 0; s = sh.proc.TakeSignal() {
-		if sh.hasTrap(s) {
-			if !slices.Contains(sh.pending, s) {
-				sh.pending = append(sh.pending, s)
-			}
-			continue
+		switch {
+		case s == proc.SIGINT && sh.awaiting:
+			sh.interrupted = true
+		case !sh.hasTrap(s):
+			sh.dieOf(s)
+		case !slices.Contains(sh.pending, s):
+			sh.pending = append(sh.pending, s)
 		}
-		sh.runExitTrap()
-		sh.proc.SetDisposition(s, proc.Default)
-		_ = sh.proc.Signal(s) // a signal that was delivered once is valid
-		sh.poll()
 	}
 }
 

@@ -92,6 +92,7 @@ func extension() map[capability.Set][]call {
 		capability.Commands: {
 			call1("pipe", (*guest).pipe),
 			call8("spawn", (*guest).spawn),
+			call3("processes", (*guest).processes),
 			call3("wait", (*guest).wait),
 			call2("kill", (*guest).kill),
 			call1("ignore_signal", (*guest).ignoreSignal),
@@ -102,6 +103,7 @@ func extension() map[capability.Set][]call {
 		},
 		capability.Delegate: {
 			call3("delegate", (*guest).delegate),
+			call7("exec", (*guest).exec),
 		},
 	}
 }

@@ -124,6 +124,9 @@ func (g *guest) setTimes(name string, follow bool, accessed, modified int64, whi
 	if both := word(given | current); which&both == both || which>>2&both == both {
 		return errno.EINVAL
 	}
+	if file := g.process.FileNamed(name); file != nil && file.Disk() != nil {
+		name = file.Disk().Name()
+	}
 	if proc.IsDevice(name) {
 		return nil // a device's times are always the present
 	}

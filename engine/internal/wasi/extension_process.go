@@ -37,6 +37,22 @@ func (g *guest) spawn(argsAt, argsLen, envAt, envLen, dirAt, dirLen, streamsAt, 
 	return g.launch(cmd, g.name(dirAt, dirLen), result, func(child *proc.Process) { g.handOver(child, streams) })
 }
 
+// exec runs a command through the gate in the guest's own process, so that the process's id and signals are the command's.
+func (g *guest) exec(argsAt, argsLen, envAt, envLen, dirAt, dirLen, statusAt word) error {
+	if argsLen+envLen > maxCommandLine {
+		return errno.E2BIG
+	}
+	cmd := proc.Command{Args: g.strings(argsAt, argsLen), Env: g.strings(envAt, envLen)}
+	result := g.bytes(statusAt, wordSize)
+	if len(cmd.Args) == 0 {
+		return errno.EINVAL
+	}
+	g.process.StartIn(g.name(dirAt, dirLen))
+	le.PutUint32(result, uint32(g.process.Gate().Exec(g.process, cmd)))
+	g.process.NotStarted = false // the guest's own program did start
+	return nil
+}
+
 // handOver gives a child the guest's files that a list of numbers names, as its descriptors from 0 on.
 func (g *guest) handOver(child *proc.Process, numbers []byte) {
 	for fd := range len(numbers) / wordSize {

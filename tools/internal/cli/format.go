@@ -17,6 +17,8 @@ func (c *Call) SingleFormat(format string) (before string, spec cformat.Spec, af
 	switch spec, rest = cformat.ParseSpec(rest, "L"); {
 	case !found:
 		c.Fatalf("format %s has no %% directive", QuoteValue(format))
+	case spec.Width == cformat.FromArgument || spec.Precision == cformat.FromArgument:
+		c.Fatalf("format %s has unknown %%* directive", QuoteValue(format))
 	case spec.Verb == 0:
 		c.Fatalf("format %s ends in %%", QuoteValue(format))
 	case strings.Contains(strings.ReplaceAll(rest, "%%", ""), "%"):

@@ -38,7 +38,7 @@ func (z *compressor) convert(f sys.File, name string, info sys.Info) {
 	if !z.Decompress && z.SaveName && name != "" {
 		v.origin = codec.Origin{Name: paths.Base(name), Mtime: max(0, info.Mtime/1e9)}
 	}
-	stamp := unpack.Stamp{Perm: info.Mode.Perm(), Mtime: info.Mtime}
+	stamp := unpack.Stamp{Perm: info.Mode.Perm(), Mtime: info.Mtime, Atime: info.Atime}
 	if z.Decompress && z.RestoreName && v.origin.Mtime != 0 {
 		stamp.Mtime = v.origin.Mtime * 1e9
 	}

@@ -73,6 +73,16 @@ func hostWait(p Process, limit time.Duration) (Exit, Errno) {
 
 func hostKill(p Process, number int) Errno { return errnoOf(unix.Kill(int(p), syscall.Signal(number))) }
 
+// hostExec stays alive beside the command, so that its coverage is written.
+func hostExec(c Command) (int, Errno) {
+	p, e := hostSpawn(c)
+	if e != 0 {
+		return 0, e
+	}
+	exit, e := hostWait(p, Forever)
+	return exit.Status, e
+}
+
 // hostDelegate expects the other module's program beside this one.
 func hostDelegate(module string) (int, Errno) {
 	self, err := os.Executable()

@@ -32,7 +32,9 @@ func hostSpawn(Command) (Process, Errno)            { return 0, ENOSYS }
 func hostWait(Process, time.Duration) (Exit, Errno) { return Exit{}, ENOSYS }
 func hostKill(Process, int) Errno                   { return ENOSYS }
 func hostIgnore(int)                                {}
+func hostExec(Command) (int, Errno)                 { return 0, ENOSYS }
 func hostDelegate(string) (int, Errno)              { return 0, ENOSYS }
+func hostProcesses() (string, Errno)                { return "", ENOSYS }
 func hostGetwd() string                             { return "/" }
 func hostUmask() Mode                               { return 0o022 }
 func hostDisk() (total, used int64)                 { return 0, 0 }

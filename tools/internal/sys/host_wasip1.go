@@ -74,6 +74,16 @@ func hostGetwd() string {
 	return string(buf[:n])
 }
 
+func hostProcesses() (string, Errno) {
+	const firstSize, growth = 16 << 10, 8
+	for size := uint32(firstSize); ; size *= growth {
+		buf, n := make([]byte, size), uint32(0)
+		if e := leashProcesses(&buf[0], size, &n); n < size {
+			return string(buf[:n]), e
+		}
+	}
+}
+
 func hostSetTimes(name string, atime, mtime int64, follow bool) Errno {
 	var which uint32
 	if atime != KeepTime {
@@ -166,6 +176,12 @@ func terminated(list []string) string {
 func hostSpawn(c Command) (p Process, e Errno) {
 	e = leashSpawn(terminated(c.Args), terminated(c.Env), c.Dir, &c.Files, &p)
 	return p, e
+}
+
+func hostExec(c Command) (int, Errno) {
+	var status int32
+	e := leashExec(terminated(c.Args), terminated(c.Env), c.Dir, &status)
+	return int(status), e
 }
 
 func hostWait(p Process, limit time.Duration) (Exit, Errno) {

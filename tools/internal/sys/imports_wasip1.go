@@ -102,6 +102,10 @@ func leashStat(name string, follow bool, info unsafe.Pointer) Errno
 //go:noescape
 func leashFstat(fd File, info unsafe.Pointer) Errno
 
+//go:wasmimport leash processes
+//go:noescape
+func leashProcesses(buf *byte, size uint32, n *uint32) Errno
+
 //go:wasmimport leash getcwd
 //go:noescape
 func leashGetcwd(buf *byte, size uint32, n *uint32) Errno
@@ -130,6 +134,10 @@ func leashIgnoreSignal(signal uint32) Errno
 
 //go:wasmimport leash kill
 func leashKill(process Process, signal uint32) Errno
+
+//go:wasmimport leash exec
+//go:noescape
+func leashExec(args, env, dir string, status *int32) Errno
 
 //go:wasmimport leash delegate
 //go:noescape

@@ -123,6 +123,14 @@ func (c Command) Run() (Exit, error) {
 	return p.Wait(Forever)
 }
 
+// Exec runs a command in this very process, and returns the status to end with. Flush buffered output first.
+func Exec(args, env []string) (int, error) {
+	c := NewCommand(args...)
+	c.Env, c.Dir = env, Getwd()
+	status, e := hostExec(c)
+	return status, e.orNil()
+}
+
 // Wait waits for the process. It fails with ETIMEDOUT once limit has passed.
 func (p Process) Wait(limit time.Duration) (Exit, error) {
 	exit, e := hostWait(p, limit)

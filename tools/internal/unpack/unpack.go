@@ -29,6 +29,8 @@ type Target struct {
 type Stamp struct {
 	Perm  sys.Mode
 	Mtime int64
+	// Atime is left alone if it is 0.
+	Atime int64
 }
 
 type directory struct {
@@ -112,7 +114,7 @@ func Write(name string, stamp Stamp, fill func(io.Writer) error) error {
 }
 
 func (s Stamp) apply(name string) error {
-	return cmp.Or(sys.Chmod(name, s.Perm), sys.SetTimes(name, sys.KeepTime, s.Mtime, false))
+	return cmp.Or(sys.Chmod(name, s.Perm), sys.SetTimes(name, cmp.Or(s.Atime, sys.KeepTime), s.Mtime, false))
 }
 
 // File makes or replaces a regular file.

@@ -14,14 +14,13 @@ const (
 	CannotRun  = 126
 )
 
+// RunIn makes the process become a command, in dir if that is not empty.
 func RunIn(c *cli.Call, dir string, env, args []string) {
 	if err := sys.Chdir(cmp.Or(dir, ".")); err != nil && dir != "" {
 		c.Fatalf("cannot change directory to %s: %v", cli.Quote(dir), err)
 	}
-	command := sys.NewCommand(args...)
-	command.Env = env
-	exit, err := command.Run()
-	if c.Status = exit.Status; err != nil {
+	status, err := sys.Exec(args, env)
+	if c.Status = status; err != nil {
 		c.FailStatus = CannotRun
 		c.Fatalf("%s: %v", cli.QuoteValue(args[0]), err)
 	}

@@ -4,8 +4,10 @@ package main
 import (
 	_ "time/tzdata"
 
+	"github.com/leash/leash/tools/internal/commands/applypatch"
 	"github.com/leash/leash/tools/internal/commands/cmp"
 	"github.com/leash/leash/tools/internal/commands/diff"
+	"github.com/leash/leash/tools/internal/commands/diff3"
 	"github.com/leash/leash/tools/internal/commands/patch"
 	"github.com/leash/leash/tools/internal/datetime"
 	"github.com/leash/leash/tools/internal/reactor"
@@ -14,9 +16,11 @@ import (
 func init() {
 	datetime.UseZoneData()
 	reactor.Serve(reactor.Commands{
-		"cmp":   cmp.Main,
-		"diff":  diff.Main,
-		"patch": patch.Main,
+		"apply_patch": applypatch.Main,
+		"cmp":         cmp.Main,
+		"diff":        diff.Main,
+		"diff3":       diff3.Main,
+		"patch":       patch.Main,
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/leash/leash/tools/internal/commands/date"
 	"github.com/leash/leash/tools/internal/commands/dd"
 	"github.com/leash/leash/tools/internal/commands/df"
+	"github.com/leash/leash/tools/internal/commands/dos2unix"
 	"github.com/leash/leash/tools/internal/commands/du"
 	"github.com/leash/leash/tools/internal/commands/envsubst"
 	"github.com/leash/leash/tools/internal/commands/expand"
@@ -27,11 +28,11 @@ import (
 	"github.com/leash/leash/tools/internal/commands/groups"
 	"github.com/leash/leash/tools/internal/commands/hexdump"
 	"github.com/leash/leash/tools/internal/commands/hostname"
-	"github.com/leash/leash/tools/internal/commands/iconv"
 	"github.com/leash/leash/tools/internal/commands/id"
 	"github.com/leash/leash/tools/internal/commands/install"
 	"github.com/leash/leash/tools/internal/commands/join"
 	"github.com/leash/leash/tools/internal/commands/kill"
+	"github.com/leash/leash/tools/internal/commands/less"
 	"github.com/leash/leash/tools/internal/commands/link"
 	"github.com/leash/leash/tools/internal/commands/ls"
 	"github.com/leash/leash/tools/internal/commands/md5sum"
@@ -43,12 +44,15 @@ import (
 	"github.com/leash/leash/tools/internal/commands/numfmt"
 	"github.com/leash/leash/tools/internal/commands/od"
 	"github.com/leash/leash/tools/internal/commands/paste"
+	"github.com/leash/leash/tools/internal/commands/pgrep"
 	"github.com/leash/leash/tools/internal/commands/printenv"
 	"github.com/leash/leash/tools/internal/commands/printf"
+	"github.com/leash/leash/tools/internal/commands/ps"
 	"github.com/leash/leash/tools/internal/commands/rev"
 	"github.com/leash/leash/tools/internal/commands/seq"
 	"github.com/leash/leash/tools/internal/commands/shuf"
 	"github.com/leash/leash/tools/internal/commands/split"
+	"github.com/leash/leash/tools/internal/commands/sponge"
 	"github.com/leash/leash/tools/internal/commands/stat"
 	"github.com/leash/leash/tools/internal/commands/stdbuf"
 	"github.com/leash/leash/tools/internal/commands/strings"
@@ -65,6 +69,7 @@ import (
 	"github.com/leash/leash/tools/internal/commands/uname"
 	"github.com/leash/leash/tools/internal/commands/unexpand"
 	"github.com/leash/leash/tools/internal/commands/unlink"
+	"github.com/leash/leash/tools/internal/commands/uuidgen"
 	"github.com/leash/leash/tools/internal/commands/which"
 	"github.com/leash/leash/tools/internal/commands/whoami"
 	"github.com/leash/leash/tools/internal/commands/xxd"
@@ -91,6 +96,7 @@ func init() {
 		"date":      date.Main,
 		"dd":        dd.Main,
 		"df":        df.Main,
+		"dos2unix":  dos2unix.Main,
 		"du":        du.Main,
 		"envsubst":  envsubst.Main,
 		"expand":    expand.Main,
@@ -105,16 +111,17 @@ func init() {
 		"hd":        hexdump.Hd,
 		"hexdump":   hexdump.Main,
 		"hostname":  hostname.Main,
-		"iconv":     iconv.Main,
 		"id":        id.Main,
 		"install":   install.Main,
 		"join":      join.Main,
 		"kill":      kill.Main,
+		"less":      less.Main,
 		"link":      link.Main,
 		"logname":   whoami.Main,
 		"ls":        ls.Main,
 		"md5sum":    md5sum.Main,
 		"mkfifo":    mkfifo.Main,
+		"more":      less.More,
 		"nice":      nice.Main,
 		"nl":        nl.Main,
 		"nohup":     nohup.Main,
@@ -122,8 +129,11 @@ func init() {
 		"numfmt":    numfmt.Main,
 		"od":        od.Main,
 		"paste":     paste.Main,
+		"pgrep":     pgrep.Main,
+		"pkill":     pgrep.Kill,
 		"printenv":  printenv.Main,
 		"printf":    printf.Full,
+		"ps":        ps.Main,
 		"rev":       rev.Main,
 		"seq":       seq.Full,
 		"sha1sum":   md5sum.Main,
@@ -134,6 +144,7 @@ func init() {
 		"shasum":    md5sum.Shasum,
 		"shuf":      shuf.Main,
 		"split":     split.Main,
+		"sponge":    sponge.Main,
 		"stat":      stat.Main,
 		"stdbuf":    stdbuf.Main,
 		"strings":   strings.Main,
@@ -149,7 +160,9 @@ func init() {
 		"tty":       tty.Main,
 		"uname":     uname.Main,
 		"unexpand":  unexpand.Main,
+		"unix2dos":  dos2unix.Main,
 		"unlink":    unlink.Main,
+		"uuidgen":   uuidgen.Main,
 		"which":     which.Main,
 		"whoami":    whoami.Main,
 		"xxd":       xxd.Main,

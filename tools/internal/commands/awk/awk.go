@@ -16,11 +16,11 @@ import (
 
 // invocation is what the command line asks for.
 type invocation struct {
-	loads           []func(*loader) *syntax.Error // in order
-	hasProgram      bool
-	assignments     []string
-	bytes, portable bool
-	operands        []string
+	loads                []func(*loader) *syntax.Error // in order
+	hasProgram           bool
+	assignments          []string
+	bytes, portable, csv bool
+	operands             []string
 }
 
 // Main is the awk command.
@@ -29,6 +29,9 @@ func Main(c *cli.Call) {
 	inv := parseOptions(c)
 	c.FailStatus = statusFatal
 	in := newInterp(c, inv.bytes || !sys.UTF8())
+	if inv.csv {
+		in.useCSV()
+	}
 	for i, arg := range append([]string{c.Name}, inv.operands...) {
 		in.argv.add(intKey(i)).value = input(arg)
 		in.argc.n++
@@ -68,6 +71,7 @@ func parseOptions(c *cli.Call) *invocation {
 	o.Value("f,file", "FILE", "add the content of FILE to the program", add((*loader).file, true))
 	o.Value("e,source", "TEXT", "add TEXT to the program", add((*loader).text, true))
 	o.Value("i,include", "FILE", "load a library once; -i inplace edits the input files", add((*loader).include, false))
+	o.Bool(&inv.csv, "k,csv", "read CSV, with its quotes, whatever FS and RS are")
 	o.Bool(&inv.bytes, "b,characters-as-bytes", "count bytes, not characters")
 	o.Bool(&inv.portable, "c,traditional,P,posix", "make the names of gawk's own functions and keywords ordinary")
 	o.Bool(&nonDecimalData, "n,non-decimal-data", "read 0x1f and 017 in data as hexadecimal and octal")

@@ -85,6 +85,9 @@ func (c *compiler) length(e *syntax.Expr) func() float64 {
 		if v.kind == kindArray {
 			return float64(v.array.count)
 		}
+		if v.kind == kindNever && e.Kind == syntax.Variable {
+			v.kind = kindUnassigned // as in gawk, it can no longer become an array
+		}
 		return float64(in.length(in.text(&v.value)))
 	}
 }
@@ -151,6 +154,9 @@ func (c *compiler) splitter(e *syntax.Expr) func() *splitter {
 	if e.Text == "patsplit" {
 		pattern := c.pattern(argumentOr(e, 2, &syntax.Expr{Kind: syntax.Variable, Text: "FPAT"}))
 		return func() *splitter { return &splitter{style: byContent, pattern: pattern()} }
+	}
+	if in.csv && len(e.Args) == 2 {
+		return func() *splitter { return &csvSplitter }
 	}
 	fs := *argumentOr(e, 2, &syntax.Expr{Kind: syntax.Variable, Text: "FS"})
 	if fs.Kind == syntax.Regexp {

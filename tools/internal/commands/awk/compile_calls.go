@@ -49,6 +49,12 @@ func (in *interp) invoke(f *function, args []argument, weight int) value {
 	at := in.at
 	in.locals = frame
 	ending := f.body()
+	for i := range args {
+		// A new variable that was passed, and used as a scalar, is one from now on.
+		if passed := frame[i].origin; passed != nil && passed.kind == kindNever && frame[i].kind > kindArray {
+			passed.kind = kindUnassigned
+		}
+	}
 	in.locals, in.free, in.depth, in.at = locals, free, in.depth-weight, at
 	if ending == flowReturn {
 		return in.result
@@ -92,6 +98,9 @@ func (c *cell) settled() *cell {
 }
 
 func (c *compiler) call(e *syntax.Expr) code {
+	if c.local(e.Text) >= 0 {
+		syntax.Reject(e.Pos, "attempt to use non-function `%s' in function call", e.Text)
+	}
 	in, f, args, weight := c.in, c.in.functions[e.Text], each(e.Args, c.argument), c.depth+1
 	if f == nil {
 		return code{val: func() value { in.fatalf("function `%s' not defined", e.Text); return value{} }}

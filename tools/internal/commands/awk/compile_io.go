@@ -114,13 +114,16 @@ func (in *interp) formatter() func(out []byte, args []value) []byte {
 
 func (c *compiler) getline(e *syntax.Expr) code {
 	in := c.in
-	deliver := func(line string) { in.record.set(line, kindInput) }
+	// The target is worked out before reading, so its subscripts count even at the end of the input.
+	var where func() place
 	if e.Args[0] != nil {
-		where := c.place(e.Args[0])
-		deliver = func(line string) {
-			p := where()
-			in.put(&p, input(line))
+		where = c.place(e.Args[0])
+	}
+	target := func() (wholeRecord place) {
+		if where == nil {
+			return wholeRecord
 		}
+		return where()
 	}
 	if e.Args[1] == nil {
 		return code{test: func() bool {
@@ -130,16 +133,18 @@ func (c *compiler) getline(e *syntax.Expr) code {
 			case "END":
 				return false
 			}
+			p := target()
 			line, ok := in.nextRecord()
 			if ok {
-				deliver(line)
+				in.put(&p, input(line))
 			}
 			return ok
 		}}
 	}
 	source, kind := c.str(e.Args[1]), kindOf(e.Text, fromCommand)
 	return code{num: func() float64 {
-		from, err := in.stream(streamName{source(), kind}, e.Text)
+		name, p := source(), target()
+		from, err := in.stream(streamName{name, kind}, e.Text)
 		if err != nil {
 			return in.failure(err)
 		} else if from.reader == nil {
@@ -149,7 +154,7 @@ func (c *compiler) getline(e *syntax.Expr) code {
 		if err := from.reader.failure(); !ok && err != nil {
 			return in.failure(err)
 		} else if ok {
-			deliver(strings.Clone(line))
+			in.put(&p, input(strings.Clone(line)))
 		}
 		return truth(ok)
 	}}

@@ -65,7 +65,7 @@ type specials struct {
 	argv, environ, procinfo                *array
 
 	ofs, ors, subsep, rs string
-	ignoreCase           bool
+	ignoreCase, csv      bool
 	splitter             *splitter // for the next record
 	resplit              func()    // makes splitter again, from whichever variable was set last
 }

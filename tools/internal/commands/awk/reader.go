@@ -44,6 +44,8 @@ func (r *reader) failure() error {
 func (in *interp) read(r *reader) (record string, ok bool) {
 	var length, separator int
 	switch {
+	case in.csv:
+		return in.readCSV(r)
 	case len(in.rs) == 1:
 		length, separator = lines.Index(r.data[r.pos:], in.rs[0]), 1
 		for length < 0 {

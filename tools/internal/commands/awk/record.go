@@ -13,7 +13,7 @@ type record struct {
 	kind     kind      // of $0
 	splitter *splitter // as it was when $0 was set
 
-	edited bool    // a field was assigned, so fields has them all
+	edited bool    // a field was assigned or the record is CSV, so fields has them all
 	stale  bool    // text has yet to be joined from fields
 	fields []value // $1 first
 }
@@ -21,7 +21,10 @@ type record struct {
 func (r *record) set(line string, kind kind) {
 	r.text, r.kind, r.splitter = line, kind, r.in.splitter
 	r.spans, r.pos, r.done = r.spans[:0], 0, line == ""
-	r.edited, r.stale = false, false
+	r.edited, r.stale = r.in.csv, false
+	if r.edited {
+		r.fields = appendCSVFields(r.fields[:0], line)
+	}
 }
 
 func (r *record) line() string {

@@ -19,6 +19,7 @@ const (
 	byCharacter
 	byContent // FPAT
 	byWidth   // FIELDWIDTHS
+	byComma   // --csv, whose fields are not spans of the text
 )
 
 // splitter is a way to cut text into fields.
@@ -168,6 +169,14 @@ func (in *interp) splitOne(c *cursor, s *splitter) {
 func (in *interp) splitInto(fields, separators *array, text string, s *splitter) float64 {
 	if fields == separators {
 		in.fatalf("split: cannot use the same array for second and fourth args")
+	}
+	if s.style == byComma {
+		fields.clear()
+		list := appendCSVFields(nil, in.detach(text))
+		for i, field := range list {
+			fields.add(intKey(i + 1)).value = field
+		}
+		return float64(len(list))
 	}
 	c := cursor{text: in.detach(text), spans: in.spans[:0]}
 	if text != "" {

@@ -15,10 +15,11 @@ import (
 
 const (
 	invalid       rune = -1
+	shift         rune = -2 // bytes that only change how the next are read
 	byteOrderMark rune = 0xfeff
 )
 
-// charset is an encoding: Unicode in units of some width, or one byte a character.
+// charset is an encoding: Unicode in units of some width, one byte a character, or an East Asian one.
 type charset struct {
 	name      string
 	unit      int // 1, 2 or 4 for Unicode
@@ -26,6 +27,7 @@ type charset struct {
 	marked    bool             // it starts with a byte order mark
 	table     *charmap.Charmap // nil for a byte that is its own code, below limit
 	limit     rune
+	multi     *multiByte
 }
 
 func charsets() []charset {
@@ -40,6 +42,7 @@ func charsets() []charset {
 			all = append(all, charset{name: spelling.Replace(strings.ToUpper(table.String())), table: table})
 		}
 	}
+	all = append(all, eastAsianCharsets()...)
 	sort.Slice(all, func(i, j int) bool { return all[i].name < all[j].name })
 	return all
 }
@@ -50,7 +53,7 @@ func lookUp(c *cli.Call, given, direction string) charset {
 	if name == "" && sys.UTF8() {
 		name = "UTF8"
 	}
-	name = strings.NewReplacer("WINDOWS", "CP", "IBM", "CP", "USASCII", "ASCII", "LATIN1", "ISO88591", "LATIN2", "ISO88592",
+	name = strings.NewReplacer("WINDOWS31J", "CP932", "WINDOWS", "CP", "IBM", "CP", "USASCII", "ASCII", "LATIN1", "ISO88591", "LATIN2", "ISO88592",
 		"LATIN9", "ISO885915", "MACROMAN", "MACINTOSH").Replace(bare.Replace(cmp.Or(name, "ASCII")))
 	for _, set := range charsets() {
 		if bare.Replace(set.name) == name {
@@ -82,6 +85,8 @@ func (s *charset) unitAt(data []byte) (n rune) {
 // decode returns the first character, or invalid. Its size is 0 if more bytes are needed.
 func (s *charset) decode(data []byte) (char rune, size int) {
 	switch {
+	case s.multi != nil:
+		return s.multi.decode(data)
 	case s.table != nil && s.table.DecodeByte(data[0]) != utf8.RuneError:
 		return s.table.DecodeByte(data[0]), 1
 	case s.unit == 0 && rune(data[0]) < s.limit:
@@ -111,6 +116,8 @@ func (s *charset) decode(data []byte) (char rune, size int) {
 
 func (s *charset) encode(out []byte, char rune) ([]byte, bool) {
 	switch {
+	case s.multi != nil:
+		return s.multi.encode(out, char)
 	case s.unit == 1:
 		return utf8.AppendRune(out, char), true
 	case s.table != nil:

@@ -73,7 +73,7 @@ func (k *converter) convert(f sys.File, quietSkip bool) {
 			if size == 0 {
 				break
 			}
-			if position > 0 || !from.takeMark(char) {
+			if char != shift && (position > 0 || !from.takeMark(char)) {
 				if !started && k.to.marked {
 					k.put(byteOrderMark)
 				}
@@ -85,6 +85,9 @@ func (k *converter) convert(f sys.File, quietSkip bool) {
 		}
 		r.Skip(len(r.Pending()) - len(data))
 		k.Out.FlushIfFull()
+	}
+	if k.to.multi != nil {
+		k.Out.Buf = k.to.multi.finish(k.Out.Buf)
 	}
 	switch {
 	case r.Err() != nil:

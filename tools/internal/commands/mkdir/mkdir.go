@@ -10,6 +10,9 @@ import (
 	"github.com/leash/leash/tools/internal/sys"
 )
 
+// mayFill is what the owner needs to make the next directory, whatever the umask.
+const mayFill = 0o300
+
 // Main is the mkdir command.
 func Main(c *cli.Call) {
 	var change filemode.Change
@@ -31,6 +34,8 @@ func Main(c *cli.Call) {
 			return true
 		case err == sys.EEXIST && !last && exists(name):
 			err = sys.ENOTDIR
+		case err == nil && !last && sys.Umask()&mayFill != 0:
+			err = sys.Chmod(name, 0o777&^sys.Umask()|mayFill)
 		case err == nil && last && change != nil:
 			err = sys.Chmod(name, change.Apply(sys.TypeDir|0o777, sys.Umask()))
 		}

@@ -249,7 +249,7 @@ func (e *editor) perform(cmd *command) {
 	case 'h':
 		*hold = buffer{append(hold.text[:0], space.text...), space.unterminated}
 	case 'H':
-		hold.text = append(append(hold.text, e.eol), space.text...)
+		*hold = buffer{append(append(hold.text, e.eol), space.text...), space.unterminated}
 	case 'x':
 		*space, *hold = *hold, *space
 	case 'z':

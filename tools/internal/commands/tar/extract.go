@@ -72,7 +72,7 @@ func (u *unpacker) member(h *tar.Header, dir string) {
 		}
 	}
 	if u.mode == listing {
-		u.list(h, listed)
+		u.list(u.withFinalLink(h), listed)
 		return
 	}
 	if u.moveTo(dir); !u.absolute && u.mode == extracting && (climbs(h.Name) || climbs(name)) {
@@ -81,7 +81,7 @@ func (u *unpacker) member(h *tar.Header, dir string) {
 	} else if name == "" {
 		return
 	}
-	u.list(h, listed)
+	u.list(u.withFinalLink(h), listed)
 	switch {
 	case u.mode == comparing:
 		u.compare(h, name)

@@ -66,3 +66,18 @@ func (l *lister) describe(h *tar.Header) {
 	l.ownerWidth = max(l.ownerWidth, len(owner)+1+len(size))
 	l.log.Printf("%s %s%*s %s ", mode, owner, l.ownerWidth-len(owner), size, h.ModTime.In(l.zone).Format(format))
 }
+
+// withFinalLink returns a header whose link is as it would be extracted, which is how tar lists it.
+func (u *unpacker) withFinalLink(h *tar.Header) *tar.Header {
+	if len(u.transforms) == 0 && u.strip == 0 {
+		return h
+	}
+	final := *h
+	switch h.Typeflag {
+	case tar.TypeSymlink:
+		final.Linkname = u.transformed(h.Linkname, symlinkText)
+	case tar.TypeLink:
+		final.Linkname = u.extractedName(h.Linkname, hardLinkTarget)
+	}
+	return &final
+}

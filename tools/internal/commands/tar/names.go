@@ -30,6 +30,15 @@ type transform struct {
 
 func (a *archiver) parseTransforms(text string) {
 	for text != "" {
+		if rest, setsFlags := strings.CutPrefix(text, "flags="); setsFlags {
+			var flags string
+			flags, text, _ = strings.Cut(rest, ";")
+			a.spared = string([]rune{memberName, symlinkText, hardLinkTarget})
+			for _, flag := range flags {
+				a.spared = a.applyScope(a.spared, flag)
+			}
+			continue
+		}
 		if len(text) < 2 || text[0] != 's' {
 			a.usagef("Invalid transform expression")
 		}
@@ -38,7 +47,7 @@ func (a *archiver) parseTransforms(text string) {
 		if !ok || !closed {
 			a.usagef("Invalid transform expression")
 		}
-		t, options := transform{replacement: replacement}, regex.Options{Bytes: !sys.UTF8()}
+		t, options := transform{replacement: replacement, spared: a.spared}, regex.Options{Bytes: !sys.UTF8()}
 		var flags string
 		flags, text, _ = strings.Cut(rest, ";")
 		for _, flag := range flags {
@@ -51,10 +60,8 @@ func (a *archiver) parseTransforms(text string) {
 				options.Syntax = regex.Extended
 			case flag >= '0' && flag <= '9':
 				t.nth = t.nth*10 + int(flag-'0')
-			case strings.ContainsRune("RSH", flag):
-				t.spared += string(unicode.ToLower(flag))
-			case !strings.ContainsRune("rsh", flag):
-				a.usagef("Unknown flag in transform expression: %c", flag)
+			default:
+				t.spared = a.applyScope(t.spared, flag)
 			}
 		}
 		var err error
@@ -63,6 +70,17 @@ func (a *archiver) parseTransforms(text string) {
 		}
 		a.transforms = append(a.transforms, t)
 	}
+}
+
+// applyScope returns the kinds of name that are spared after a flag: a small letter takes one in, and a capital spares it.
+func (a *archiver) applyScope(spared string, flag rune) string {
+	switch {
+	case strings.ContainsRune("RSH", flag):
+		return spared + string(unicode.ToLower(flag))
+	case !strings.ContainsRune("rsh", flag):
+		a.usagef("Unknown flag in transform expression: %c", flag)
+	}
+	return strings.ReplaceAll(spared, string(flag), "")
 }
 
 func cutUnescaped(text string, delimiter byte) (before, after string, found bool) {

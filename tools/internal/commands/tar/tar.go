@@ -56,6 +56,7 @@ type archiver struct {
 	filter                         string
 	autoCompress, absolute, totals bool
 	transforms                     []transform
+	spared                         string // by the transforms to come, after flags=
 	warned                         map[string]bool
 
 	format                                                  tar.Format

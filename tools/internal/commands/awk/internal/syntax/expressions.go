@@ -87,7 +87,8 @@ func (p *parser) pipeline() *Expr {
 			p.tok = pipe
 			break
 		}
-		left = p.node(Getline, pipe.text, p.getlineTarget(), left)
+		p.readAhead = p.node(Getline, pipe.text, p.getlineTarget(), left)
+		left = p.concatenation()
 	}
 	return left
 }
@@ -109,7 +110,7 @@ func (p *parser) product() *Expr { return p.chain(Arithmetic, p.unary, "*", "/",
 func (p *parser) unary() *Expr {
 	p.enter()
 	defer p.leave()
-	if p.at("!", "-", "+") {
+	if p.readAhead == nil && p.at("!", "-", "+") {
 		e := p.node(Unary, p.advance().text, p.unary())
 		if operand := e.Args[0]; operand.Kind == Number && e.Text != "!" {
 			if e.Text == "-" {
@@ -158,6 +159,8 @@ func (p *parser) primary() *Expr {
 	defer p.leave()
 	e := p.node(Number, "")
 	switch kind := p.tok.kind; {
+	case p.readAhead != nil:
+		e, p.readAhead = p.readAhead, nil
 	case kind == tokenNumber:
 		e.Value = NumberValue(p.advance().text)
 	case kind == tokenString:
@@ -193,7 +196,11 @@ func (p *parser) fieldNumber() *Expr {
 	if p.at("!", "-", "+") {
 		return p.unary()
 	}
-	return p.primary()
+	e := p.primary()
+	if e.Kind == Field && p.at("++", "--") {
+		return p.step(PostStep, p.advance().text, e) // $$i++ is $($i++)
+	}
+	return e
 }
 
 func (p *parser) group() *Expr {

@@ -27,6 +27,8 @@ type parser struct {
 	section string   // the kind of rule being read, or "function"
 	inPrint bool     // > redirects rather than compares
 	params  []string // of the function being read
+	// readAhead is a `command | getline`, which is the first operand of what follows it.
+	readAhead *Expr
 
 	canBreak, canContinue bool
 }
