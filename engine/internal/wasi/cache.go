@@ -69,20 +69,20 @@ func (e cacheEntry) holdsCode() bool {
 
 func (e cacheEntry) discard() { _ = os.RemoveAll(e.dir) }
 
-// readMetered returns what writeMetered stored, or nil if that is missing or damaged.
-func (e cacheEntry) readMetered() []byte {
+// readChecked returns what writeChecked stored, or nil if that is missing or damaged.
+func (e cacheEntry) readChecked(name string) []byte {
 	if e.dir == "" {
 		return nil
 	}
-	data, err := os.ReadFile(filepath.Join(e.dir, meteredFile))
+	data, err := os.ReadFile(filepath.Join(e.dir, name))
 	if err != nil || len(data) < crc32.Size || crc32.ChecksumIEEE(data[crc32.Size:]) != le.Uint32(data) {
 		return nil
 	}
 	return data[crc32.Size:]
 }
 
-func (e cacheEntry) writeMetered(binary []byte) {
-	e.write(meteredFile, append(le.AppendUint32(nil, crc32.ChecksumIEEE(binary)), binary...))
+func (e cacheEntry) writeChecked(name string, binary []byte) {
+	e.write(name, append(le.AppendUint32(nil, crc32.ChecksumIEEE(binary)), binary...))
 }
 
 func (e cacheEntry) write(name string, data []byte) {

@@ -113,3 +113,24 @@ func TestInterpretingIsSaidOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestACachedBuiltInModuleIsNotUnpackedAgain(t *testing.T) {
+	cache := t.TempDir()
+	var unpacked []int
+	for run := range 4 {
+		host := &Host{CacheDir: cache}
+		m := host.Add(Spec{Name: "m", Hash: anyHash, Pooled: true, Binary: func() ([]byte, error) {
+			unpacked = append(unpacked, run)
+			return reactor(nop)
+		}})
+		must(t, m.Load())
+		must(t, host.Close())
+		// As on another processor, wazero then finds no code under the outline's name.
+		if code, _ := filepath.Glob(filepath.Join(m.entry.dir, codeFolder(), "*")); run == 1 {
+			must(t, os.Rename(code[0], code[0]+"0"))
+		}
+	}
+	if !slices.Equal(unpacked, []int{0, 2}) {
+		t.Errorf("the module was unpacked in the runs %v", unpacked)
+	}
+}

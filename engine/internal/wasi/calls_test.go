@@ -146,7 +146,12 @@ func TestPooledInstancesKeepNothing(t *testing.T) {
 	first := m.pool.idle[0]
 	pristine := bytes.Clone(first.memory.bytes())
 	// One command ends by itself, and one is killed halfway.
-	for limit, args := range map[time.Duration][]string{time.Minute: {"sort"}, 20 * time.Millisecond: {"yes", "a secret"}} {
+	// They take turns often enough to meet each way of restoring.
+	for turn := range 300 {
+		limit, args := time.Minute, [][]string{{"sort"}, {"cat"}, {"sed", "s/a/b/"}}[turn%3]
+		if turn%50 == 1 {
+			limit, args = 20*time.Millisecond, []string{"yes", "a secret"}
+		}
 		_ = inProcess("a secret\n", limit, func(p *proc.Process) {
 			m.Run(p, proc.Command{Args: args, Env: []string{"A=a secret"}})
 			if p.Memory().Check(p.Memory().Limit()) != nil {

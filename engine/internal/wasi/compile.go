@@ -13,9 +13,12 @@ import (
 
 // load makes the module ready. What the cache holds may be damaged, and the cache may not be writable, so it tries up to three times.
 func (m *Module) load() error {
+	if m.Pooled {
+		return m.loadPooled()
+	}
 	entry := m.entry
-	if !entry.filled && m.host.Compiling != nil {
-		m.host.Compiling(m.Name)
+	if !entry.filled {
+		m.announce()
 	}
 	binary, err := m.Binary()
 	if err != nil {
@@ -33,6 +36,16 @@ func (m *Module) load() error {
 	return err
 }
 
+func (m *Module) announce() {
+	if m.host.Compiling != nil {
+		m.host.Compiling(m.Name)
+	}
+}
+
+func compilerConfig() wazero.RuntimeConfig {
+	return wazero.NewRuntimeConfig().WithDebugInfoEnabled(false)
+}
+
 func (m *Module) compile(binary []byte, cacheDir string) (err error) {
 	defer func() {
 		if r := recover(); r != nil {
@@ -42,7 +55,7 @@ func (m *Module) compile(binary []byte, cacheDir string) (err error) {
 			err = errors.Join(err, m.closeRuntime())
 		}
 	}()
-	config := wazero.NewRuntimeConfig().WithDebugInfoEnabled(false)
+	config := compilerConfig()
 	if m.host.interprets {
 		config = wazero.NewRuntimeConfigInterpreter()
 	}

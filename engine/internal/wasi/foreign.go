@@ -32,7 +32,7 @@ func (m *Module) Check() error {
 
 // metered returns a foreign module's metered form, which the cache keeps since making it takes longer than loading it.
 func (m *Module) metered() ([]byte, error) {
-	if metered := m.entry.readMetered(); metered != nil {
+	if metered := m.entry.readChecked(meteredFile); metered != nil {
 		return metered, nil
 	}
 	binary, err := m.source()
@@ -44,7 +44,7 @@ func (m *Module) metered() ([]byte, error) {
 	}
 	metered, err := meter.Rewrite(binary, false)
 	if err == nil {
-		m.entry.writeMetered(metered)
+		m.entry.writeChecked(meteredFile, metered)
 	}
 	return metered, err
 }

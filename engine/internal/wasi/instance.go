@@ -18,6 +18,7 @@ type instance struct {
 	memory  *linearMemory
 	run     api.Function
 	globals []api.MutableGlobal
+	writes  writeWatcher
 }
 
 // instantiate makes an instance. If charged is set, g pays for its memory.

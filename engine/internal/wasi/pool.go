@@ -14,7 +14,7 @@ const maxIdle = 6
 
 // pool reuses the instances of a built-in module, since starting Go's runtime
 // costs far more than copying back the state that it had once it had started.
-// Every byte and global is restored, so nothing passes from one command to the next.
+// Every global and every byte that may have changed is restored, so nothing passes from one command to the next.
 type pool struct {
 	snapshot
 
@@ -37,6 +37,7 @@ func (m *Module) initialise() error {
 		return fmt.Errorf("initialising module %s: %w", m.Name, err)
 	}
 	in.findExports()
+	prepareToWatchWrites()
 	m.pool.snapshot, m.pool.arrived.L = takeSnapshot(in), &m.pool.mu
 	m.pool.idle = append(m.pool.idle, in)
 	return nil

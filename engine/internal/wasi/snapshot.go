@@ -5,33 +5,24 @@ import (
 	"slices"
 )
 
-// snapshot is all of an instance's state. About half of its memory is zeros,
-// which are cleared rather than copied.
+const snapshotUnit = 16 << 10
+
+// snapshot is all of an instance's state.
 type snapshot struct {
-	size    int
-	filled  []span
+	size int
+	// units holds the memory in pieces. About half are zeros, which are nil here.
+	units   [][]byte
 	globals []uint64
 }
 
-type span struct {
-	start int
-	data  []byte
-}
-
 func takeSnapshot(in *instance) snapshot {
-	const unit = 16 << 10
-	var zeros [unit]byte
-	memory := in.memory.bytes()
-	s := snapshot{size: len(memory)}
-	for start := 0; start < len(memory); start += unit {
-		end := start
-		for end < len(memory) && !bytes.Equal(memory[end:end+unit], zeros[:]) {
-			end += unit
+	var zeros [snapshotUnit]byte
+	s := snapshot{size: in.memory.size}
+	for unit := range slices.Chunk(in.memory.bytes(), snapshotUnit) {
+		if bytes.Equal(unit, zeros[:]) {
+			unit = nil
 		}
-		if end > start {
-			s.filled = append(s.filled, span{start, slices.Clone(memory[start:end])})
-		}
-		start = end
+		s.units = append(s.units, bytes.Clone(unit))
 	}
 	for _, global := range in.globals {
 		s.globals = append(s.globals, global.Get())
@@ -40,13 +31,23 @@ func takeSnapshot(in *instance) snapshot {
 }
 
 func (s *snapshot) restore(in *instance) {
-	memory, done := in.memory.bytes(), 0
-	for _, part := range s.filled {
-		clear(memory[done:part.start])
-		done = part.start + copy(memory[part.start:], part.data)
+	if !in.writes.restoreWritten(s, in.memory.bytes()) {
+		s.restoreRange(in.memory.bytes(), 0, s.size)
 	}
-	clear(memory[done:])
 	for i, global := range in.globals {
 		global.Set(s.globals[i])
+	}
+}
+
+func (s *snapshot) restoreRange(memory []byte, start, end int) {
+	for start < end {
+		unit, offset := s.units[start/snapshotUnit], start%snapshotUnit
+		part := memory[start:min(end, start-offset+snapshotUnit)]
+		if unit == nil {
+			clear(part)
+		} else {
+			copy(part, unit[offset:])
+		}
+		start += len(part)
 	}
 }
