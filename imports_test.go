@@ -23,6 +23,7 @@ var developerTools = []string{
 var pure = []string{
 	"internal/cformat/", "internal/condition/", "internal/printf/", "internal/zone/", "internal/httpwire/", "internal/weburl/",
 	"internal/glob/", "internal/linediff/", "internal/lines/", "internal/regex/", "internal/strftime/",
+	"internal/gitconfig/", "internal/gitobject/", "internal/gitpatch/", "internal/gitstore/", "internal/merge/",
 }
 
 // mayImport lists, for each way to the host, the only files that have it.

@@ -122,7 +122,7 @@ func (e *Engine) checkAllowlist(programs catalogue) {
 const builtInCapabilities = capability.Files | capability.Commands | capability.ExactPaths | capability.Delegate
 
 // moreCapabilities is what a built-in module has besides, by its name.
-var moreCapabilities = map[string]capability.Set{"net": capability.Network}
+var moreCapabilities = map[string]capability.Set{"net": capability.Network, "git": capability.Git}
 
 func (e *Engine) addBuiltIn(programs catalogue) error {
 	sources, err := wasmbin.Modules()

@@ -34,3 +34,8 @@ func appendLiteral(out, data []byte) []byte {
 	}
 	return append(out, '\n')
 }
+
+// AppendBinary appends the body of a binary patch that can also be reversed.
+func AppendBinary(out, before, after []byte) []byte {
+	return appendLiteral(appendLiteral(append(out, "GIT binary patch\n"...), after), before)
+}

@@ -25,10 +25,13 @@ const (
 	// POSIX adds what a C library for Linux needs besides Files and Commands: the process's own descriptors,
 	// a directory that can change, locks and signals.
 	POSIX
+	// Git lets git learn which paths are hidden and read a repository's harmless settings. What it writes in a
+	// mounted repository's own folder is no change. Only leash's own git has it.
+	Git
 )
 
 // names is in the order of the constants.
-var names = []string{"files", "commands", "exact_paths", "delegate", "network", "posix"}
+var names = []string{"files", "commands", "exact_paths", "delegate", "network", "posix", "git"}
 
 // Has reports whether s includes all of wanted.
 func (s Set) Has(wanted Set) bool { return s&wanted == wanted }

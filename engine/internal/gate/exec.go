@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leash/leash/engine/internal/capability"
 	"github.com/leash/leash/engine/internal/proc"
 	"github.com/leash/leash/internal/errno"
 	"github.com/leash/leash/internal/printable"
@@ -55,7 +56,7 @@ func (g *Gate) Exec(p *proc.Process, cmd proc.Command) int {
 	} else {
 		p.RunsWith(args)
 	}
-	if program.Kind == Standard && program.Name == "git" {
+	if program.Can.Has(capability.Git) {
 		p.ActAsGit()
 	}
 	started := time.Now()

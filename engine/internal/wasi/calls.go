@@ -101,6 +101,10 @@ func extension() map[capability.Set][]call {
 		capability.Network: {
 			call1("http", (*guest).http),
 		},
+		capability.Git: {
+			call3("hidden", (*guest).hidden),
+			call5("git_config", (*guest).gitConfig),
+		},
 		capability.Delegate: {
 			call3("delegate", (*guest).delegate),
 			call7("exec", (*guest).exec),

@@ -1,0 +1,208 @@
+package gitstore
+
+import (
+	"bytes"
+	"encoding/binary"
+	"io"
+	"slices"
+
+	"github.com/leash/leash/internal/gitobject"
+)
+
+const (
+	packHeaderSize = 12
+	offsetDelta    = 6
+	idDelta        = 7
+	// longestEntryHeader has room for a size and the id of a base.
+	longestEntryHeader = 10 + gitobject.IDSize
+	// maxDeltaDepth is above git's own limit, and ends a chain that loops.
+	maxDeltaDepth = 10_000
+
+	windowSize     = 16 << 10
+	windowsPerPack = 256
+	maxCachedBytes = 48 << 20
+)
+
+// pack is a .pack file, read through a few windows.
+type pack struct {
+	index   *packIndex
+	file    io.ReaderAt
+	size    int64
+	windows [windowsPerPack]window
+}
+
+type window struct {
+	start int64
+	data  []byte
+}
+
+func openPack(files Files, stem string) (*pack, error) {
+	file, size, err := files.Open(stem + ".idx")
+	if err != nil {
+		return nil, err
+	}
+	p := &pack{}
+	if p.index, err = openPackIndex(file, size); err != nil {
+		return nil, err
+	}
+	p.file, p.size, err = files.Open(stem + ".pack")
+	return p, err
+}
+
+// bytesAt returns length bytes, or those up to the end. They are valid until the next call.
+func (p *pack) bytesAt(offset, length int64) ([]byte, error) {
+	if offset < packHeaderSize || offset >= p.size {
+		return nil, errDamaged
+	}
+	length = min(length, p.size-offset)
+	if length > windowSize {
+		data := make([]byte, length)
+		_, err := p.file.ReadAt(data, offset)
+		return data, err
+	}
+	// Windows overlap by half, so that what starts in one also ends in it.
+	start := offset / windowSize * windowSize
+	w := &p.windows[start/windowSize%windowsPerPack]
+	if w.data == nil || w.start != start {
+		size := int(min(2*windowSize, p.size-start))
+		w.start, w.data = start, slices.Grow(w.data[:0], size)[:size]
+		if _, err := p.file.ReadAt(w.data, start); err != nil {
+			w.data = nil
+			return nil, err
+		}
+	}
+	return w.data[offset-start:][:length], nil
+}
+
+// packEntry is the header of an object in a pack.
+type packEntry struct {
+	kind          gitobject.Kind
+	offset, size  int64
+	content, base int64 // where the compressed bytes are, and a delta's base
+}
+
+func (p *pack) entryAt(offset int64) (e packEntry, err error) {
+	head, err := p.bytesAt(offset, longestEntryHeader)
+	if err != nil {
+		return e, err
+	}
+	e = packEntry{kind: gitobject.Kind(head[0] >> 4 & 7), offset: offset, size: int64(head[0] & 0x0f)}
+	used := 1
+	if head[0]&0x80 != 0 {
+		high, n := binary.Uvarint(head[1:])
+		if n <= 0 {
+			return e, errDamaged
+		}
+		e.size, used = e.size|int64(high<<4), 1+n
+	}
+	valid := e.kind >= gitobject.KindCommit && e.kind <= gitobject.KindTag
+	switch {
+	case e.kind == offsetDelta:
+		distance, n := OffsetNumber(head[used:])
+		e.base, used, valid = offset-distance, used+n, n > 0
+	case e.kind == idDelta && len(head) >= used+gitobject.IDSize:
+		e.base, valid, _ = p.index.find(gitobject.ID(head[used:])) // damage makes it invalid
+		used += gitobject.IDSize
+	}
+	if !valid {
+		return e, errDamaged
+	}
+	e.content = offset + int64(used)
+	return e, nil
+}
+
+// OffsetNumber reads a number as packs and the index write distances, and returns how many bytes it took, or 0.
+func OffsetNumber(data []byte) (value int64, used int) {
+	const longest = 8
+	for i, b := range data[:min(len(data), longest)] {
+		value |= int64(b & 0x7f)
+		if b&0x80 == 0 {
+			return value, i + 1
+		}
+		value = (value + 1) << 7
+	}
+	return 0, 0
+}
+
+func (o *Objects) inflateEntry(p *pack, e packEntry) ([]byte, error) {
+	if err := o.checkSize(e.size); err != nil {
+		return nil, err
+	}
+	// The stored size is not recorded. No usual compressor grows its input by more than this.
+	const slack = 128
+	stored, err := p.bytesAt(e.content, e.size+e.size/4+slack)
+	if err != nil {
+		return nil, err
+	}
+	return o.inflate(bytes.NewReader(stored), e.size)
+}
+
+// unpack reads the object at an offset, through its chain of deltas.
+func (o *Objects) unpack(p *pack, offset int64) (gitobject.Kind, []byte, error) {
+	var deltas []packEntry
+	base, cached := o.bases.get(place{p, offset})
+	for !cached {
+		e, err := p.entryAt(offset)
+		if err != nil || len(deltas) == maxDeltaDepth {
+			return 0, nil, errDamaged
+		}
+		if e.kind != offsetDelta && e.kind != idDelta {
+			base.kind = e.kind
+			if base.data, err = o.inflateEntry(p, e); err != nil {
+				return 0, nil, err
+			}
+			if len(deltas) > 0 || e.kind == gitobject.KindTree {
+				o.bases.put(place{p, offset}, base)
+			}
+			break
+		}
+		deltas, offset = append(deltas, e), e.base
+		base, cached = o.bases.get(place{p, offset})
+	}
+	for _, e := range slices.Backward(deltas) {
+		delta, err := o.inflateEntry(p, e)
+		if err == nil {
+			base.data, err = o.applyDelta(base.data, delta)
+		}
+		if err != nil {
+			return 0, nil, err
+		}
+		o.bases.put(place{p, e.offset}, base)
+	}
+	return base.kind, base.data, nil
+}
+
+type place struct {
+	pack   *pack
+	offset int64
+}
+
+type unpacked struct {
+	kind gitobject.Kind
+	data []byte
+}
+
+// baseCache keeps objects that deltas may build on, in two generations: when the young one is full, the old one goes.
+type baseCache struct {
+	young, old   map[place]unpacked
+	bytes, limit int
+}
+
+func (c *baseCache) get(at place) (unpacked, bool) {
+	object, found := c.young[at]
+	if !found && c.old != nil {
+		if object, found = c.old[at]; found {
+			c.put(at, object)
+		}
+	}
+	return object, found
+}
+
+func (c *baseCache) put(at place, object unpacked) {
+	const overhead = 64
+	if c.young == nil || c.bytes > c.limit/2 {
+		c.old, c.young, c.bytes = c.young, map[place]unpacked{}, 0
+	}
+	c.young[at] = object
+	c.bytes += len(object.data) + overhead
+}

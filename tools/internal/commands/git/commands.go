@@ -1,0 +1,39 @@
+package git
+
+import (
+	"github.com/leash/leash/tools/internal/commands/git/internal/history"
+	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
+	"github.com/leash/leash/tools/internal/commands/git/internal/status"
+)
+
+// need is what a subcommand cannot do without.
+type need uint8
+
+const (
+	nothing need = iota
+	repository
+	workTree
+)
+
+type command struct {
+	run   func(r *repo.Repo, args []string)
+	needs need
+}
+
+var commands = map[string]command{
+	"diff":        {history.Diff, nothing},
+	"diff-files":  {history.DiffFiles, workTree},
+	"diff-index":  {history.DiffIndex, repository},
+	"diff-tree":   {history.DiffTree, repository},
+	"log":         {history.Log, repository},
+	"reflog":      {history.Reflog, repository},
+	"show":        {history.Show, repository},
+	"status":      {status.Main, workTree},
+	"whatchanged": {history.WhatChanged, repository},
+}
+
+// absent lists commands of the real git, so that they are not taken for mistakes.
+const absent = `am archive bisect bundle cherry cherry-pick clone column commit-graph credential difftool fast-export
+	fast-import fetch filter-branch fsck gc gui interpret-trailers lfs ls-remote maintenance merge merge-file merge-tree
+	mergetool mktag mktree notes pack-objects pack-refs prune pull push range-diff rebase repack replace request-pull rerere
+	revert send-email show-branch sparse-checkout submodule verify-commit verify-pack verify-tag worktree`
