@@ -2,6 +2,8 @@ package gitstore
 
 import (
 	"bytes"
+	"compress/zlib"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -9,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/klauspost/compress/zlib"
 	"github.com/leash/leash/internal/gitobject"
 )
 
@@ -160,6 +161,19 @@ func (o *Objects) looseIDs(like gitobject.ID) (ids []gitobject.ID) {
 		}
 	}
 	return ids
+}
+
+// All returns the ids of all objects, in order.
+func (o *Objects) All() (ids []gitobject.ID) {
+	for first := range buckets {
+		ids = append(ids, o.WithPrefix(hex.EncodeToString([]byte{byte(first)}))...)
+	}
+	return ids
+}
+
+// IsPacked reports whether a pack holds an object.
+func (o *Objects) IsPacked(id gitobject.ID) bool {
+	return slices.ContainsFunc(o.packs, func(p *pack) bool { return slices.Contains(p.index.around(id), id) })
 }
 
 // Packed counts the objects in packs.

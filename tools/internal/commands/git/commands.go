@@ -1,7 +1,9 @@
 package git
 
 import (
+	"github.com/leash/leash/tools/internal/commands/git/internal/files"
 	"github.com/leash/leash/tools/internal/commands/git/internal/history"
+	"github.com/leash/leash/tools/internal/commands/git/internal/lookup"
 	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
 	"github.com/leash/leash/tools/internal/commands/git/internal/status"
 )
@@ -21,15 +23,26 @@ type command struct {
 }
 
 var commands = map[string]command{
-	"diff":        {history.Diff, nothing},
-	"diff-files":  {history.DiffFiles, workTree},
-	"diff-index":  {history.DiffIndex, repository},
-	"diff-tree":   {history.DiffTree, repository},
-	"log":         {history.Log, repository},
-	"reflog":      {history.Reflog, repository},
-	"show":        {history.Show, repository},
-	"status":      {status.Main, workTree},
-	"whatchanged": {history.WhatChanged, repository},
+	"cat-file":      {lookup.CatFile, repository},
+	"check-attr":    {files.CheckAttr, repository},
+	"check-ignore":  {files.CheckIgnore, workTree},
+	"count-objects": {lookup.CountObjects, repository},
+	"diff":          {history.Diff, nothing},
+	"diff-files":    {history.DiffFiles, workTree},
+	"diff-index":    {history.DiffIndex, repository},
+	"diff-tree":     {history.DiffTree, repository},
+	"log":           {history.Log, repository},
+	"ls-files":      {files.LsFiles, repository},
+	"ls-tree":       {lookup.LsTree, repository},
+	"merge-base":    {lookup.MergeBase, repository},
+	"reflog":        {history.Reflog, repository},
+	"rev-list":      {history.RevList, repository},
+	"rev-parse":     {lookup.RevParse, nothing},
+	"shortlog":      {history.Shortlog, repository},
+	"show":          {history.Show, repository},
+	"show-ref":      {lookup.ShowRef, repository},
+	"status":        {status.Main, workTree},
+	"whatchanged":   {history.WhatChanged, repository},
 }
 
 // absent lists commands of the real git, so that they are not taken for mistakes.

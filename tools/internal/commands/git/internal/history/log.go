@@ -18,7 +18,7 @@ func Log(r *repo.Repo, args []string) { newLister(r).run("log", args, 0) }
 func (l *lister) run(name string, args []string, byDefault diff.Format) {
 	l.walk.Parse(l.parser(name+" [<options>] [<revision-range>] [[--] <path>...]"), args)
 	l.walk.DefaultToHead()
-	if len(l.ranges.given) > 0 {
+	if len(l.ranges) > 0 {
 		l.listLines()
 		return
 	}

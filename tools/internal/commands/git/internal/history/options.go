@@ -31,7 +31,7 @@ type lister struct {
 	pretty *pretty.Printer
 	graph  *graph.Graph[*revision.Node]
 	spec   pattern.Pathspec
-	ranges lineRanges
+	ranges []string // of -L
 	trees  diff.TreeComparison
 
 	merges                            string
@@ -78,7 +78,7 @@ func (l *lister) parser(usage string) *opts.Parser {
 	p.Bool(&l.follow, "follow")
 	p.Bool(&l.fullDiff, "full-diff")
 	p.Bool(&l.showRoot, "root")
-	p.List(&l.ranges.given, "L")
+	p.List(&l.ranges, "L")
 	p.Flag("q,quiet", func() { l.diff.Format |= diff.Nothing })
 	p.Flag("simplify-by-decoration", func() {
 		l.walk.SimplifyMerges()

@@ -1,6 +1,7 @@
 package pattern
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/leash/leash/tools/internal/commands/git/internal/quote"
@@ -22,6 +23,7 @@ type Attributes struct {
 	folders map[string][]attributeRule
 	info    []attributeRule
 	macros  map[string][]string
+	names   []string
 }
 
 type attributeRule struct {
@@ -38,6 +40,7 @@ func (a *Attributes) parse(text, dir string) (rules []attributeRule) {
 		if len(fields) < 2 || fields[0] == "" || fields[0][0] == '#' || fields[0][0] == '!' {
 			continue
 		}
+		a.noteNames(fields)
 		if macro, isMacro := strings.CutPrefix(fields[0], "[attr]"); isMacro {
 			a.macros[macro] = fields[1:]
 		} else {
@@ -47,6 +50,19 @@ func (a *Attributes) parse(text, dir string) (rules []attributeRule) {
 	return rules
 }
 
+func (a *Attributes) noteNames(fields []string) {
+	for i, field := range fields {
+		name, isMacro := strings.CutPrefix(field, "[attr]")
+		name, _, _ = strings.Cut(strings.TrimLeft(name, "-!"), "=")
+		if (i > 0 || isMacro) && !slices.Contains(a.names, name) {
+			a.names = append(a.names, name)
+		}
+	}
+}
+
+// Names returns the attributes in the files that were read so far, in the order in which they first came.
+func (a *Attributes) Names() []string { return slices.Clone(a.names) }
+
 // rulesOf returns the rules of a folder after those of all above it.
 func (a *Attributes) rulesOf(dir string) []attributeRule {
 	rules, known := a.folders[dir]
@@ -55,6 +71,7 @@ func (a *Attributes) rulesOf(dir string) []attributeRule {
 	}
 	if dir == "" {
 		a.folders, a.macros = map[string][]attributeRule{}, map[string][]string{"binary": {"-diff", "-merge", "-text"}}
+		a.names = []string{"binary", "diff", "merge", "text"}
 		rules, a.info = a.parse(a.Global, ""), a.parse(a.Info, "")
 	} else {
 		rules = a.rulesOf(Parent(dir))

@@ -67,6 +67,9 @@ func (r *Repo) Blob(id gitobject.ID) []byte {
 // Has reports whether an object exists.
 func (r *Repo) Has(id gitobject.ID) bool { return r.objects.Has(id) }
 
+// Objects returns the store of objects.
+func (r *Repo) Objects() *gitstore.Objects { return r.objects }
+
 // WithPrefix returns the objects whose ids begin with some digits.
 func (r *Repo) WithPrefix(digits string) []gitobject.ID { return r.objects.WithPrefix(digits) }
 

@@ -227,7 +227,15 @@ func (r *Repo) hiddenRoot() string {
 }
 
 // RefuseWithheld ends the command if a version of a file must not be shown.
+// One that was named by its id alone is looked for in the index.
 func (r *Repo) RefuseWithheld(name string, id gitobject.ID) {
+	if name == "" && r.Layered {
+		for _, e := range r.Index().Entries {
+			if e.ID == id && (name == "" || !r.Withholds(e.Path, id)) {
+				name = e.Path
+			}
+		}
+	}
 	if r.Withholds(name, id) {
 		fail.Fatalf("the content of '%s' is withheld: the sandbox's policy hides this path", name)
 	}

@@ -33,6 +33,9 @@ func (r *Repo) Attributes(path string) map[string]string {
 	return r.attributes.Of(path)
 }
 
+// AttributeNames returns all that [Repo.Attributes] has come across, in git's order.
+func (r *Repo) AttributeNames() []string { return r.attributes.Names() }
+
 func (r *Repo) attributeFile(dir string) string {
 	path := dir + ".gitattributes"
 	text, exists := r.ruleFile(path)

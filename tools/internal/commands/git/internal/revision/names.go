@@ -139,11 +139,16 @@ func resolveID(r *repo.Repo, name string) (gitobject.ID, bool) {
 	return resolvePrefix(r, strings.ToLower(name))
 }
 
-func resolvePrefix(r *repo.Repo, digits string) (gitobject.ID, bool) {
+// WithPrefix returns the objects that an abbreviation may stand for.
+func WithPrefix(r *repo.Repo, digits string) []gitobject.ID {
 	if len(digits) < repo.MinAbbrev || len(digits) > gitobject.HexSize || strings.Trim(digits, "0123456789abcdef") != "" {
-		return gitobject.ID{}, false
+		return nil
 	}
-	ids := r.WithPrefix(digits)
+	return r.WithPrefix(digits)
+}
+
+func resolvePrefix(r *repo.Repo, digits string) (gitobject.ID, bool) {
+	ids := WithPrefix(r, digits)
 	var commits []gitobject.ID
 	for _, id := range ids {
 		if len(ids) == 1 || r.CommitOf(id) != nil {

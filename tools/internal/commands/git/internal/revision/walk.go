@@ -26,6 +26,9 @@ type Node struct {
 	childShown bool
 }
 
+// Excluded reports whether the commit is in the history that is left out.
+func (n *Node) Excluded() bool { return n.excluded }
+
 // relevant tells the commits that count when the history is simplified.
 func (n *Node) relevant() bool { return !n.excluded || n.bottom }
 
