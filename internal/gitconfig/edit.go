@@ -29,6 +29,20 @@ func formatEntry(key, value string) string {
 
 func sectionOf(key string) string { return key[:strings.LastIndexByte(key, '.')] }
 
+// Format returns the text of a file that has these entries.
+func Format(entries []Entry) string {
+	var text strings.Builder
+	current := ""
+	for _, e := range entries {
+		if sectionOf(e.Key) != current {
+			current = sectionOf(e.Key)
+			text.WriteString(formatHeader(current))
+		}
+		text.WriteString(formatEntry(e.Key, e.Value))
+	}
+	return text.String()
+}
+
 // Set returns the text with a value for a valid key. It takes the place of the entries that replaces selects.
 func (f *File) Set(key, value string, replaces func(Entry) bool) string {
 	text, line := f.text, formatEntry(key, value)

@@ -36,20 +36,13 @@ const Withheld = "(withheld)"
 
 // Harmless returns a file with only the settings that a script may see, and with no credentials in its addresses.
 func (f *File) Harmless() string {
-	var text strings.Builder
-	current := ""
+	var entries []Entry
 	for _, e := range f.Entries {
-		key, value, kept := sanitize(e)
-		if !kept {
-			continue
+		if key, value, kept := sanitize(e); kept {
+			entries = append(entries, Entry{Key: key, Value: value})
 		}
-		if sectionOf(key) != current {
-			current = sectionOf(key)
-			text.WriteString(formatHeader(current))
-		}
-		text.WriteString(formatEntry(key, value))
 	}
-	return text.String()
+	return Format(entries)
 }
 
 func sanitize(e Entry) (key, value string, kept bool) {

@@ -1,10 +1,13 @@
 package git
 
 import (
+	"github.com/leash/leash/tools/internal/commands/git/internal/commit"
 	"github.com/leash/leash/tools/internal/commands/git/internal/files"
 	"github.com/leash/leash/tools/internal/commands/git/internal/history"
 	"github.com/leash/leash/tools/internal/commands/git/internal/lookup"
 	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
+	"github.com/leash/leash/tools/internal/commands/git/internal/setup"
+	"github.com/leash/leash/tools/internal/commands/git/internal/stage"
 	"github.com/leash/leash/tools/internal/commands/git/internal/status"
 )
 
@@ -23,14 +26,18 @@ type command struct {
 }
 
 var commands = map[string]command{
+	"add":           {stage.Add, workTree},
 	"cat-file":      {lookup.CatFile, repository},
 	"check-attr":    {files.CheckAttr, repository},
 	"check-ignore":  {files.CheckIgnore, workTree},
+	"commit":        {commit.Main, workTree},
+	"config":        {setup.Config, nothing},
 	"count-objects": {lookup.CountObjects, repository},
 	"diff":          {history.Diff, nothing},
 	"diff-files":    {history.DiffFiles, workTree},
 	"diff-index":    {history.DiffIndex, repository},
 	"diff-tree":     {history.DiffTree, repository},
+	"init":          {setup.Init, nothing},
 	"log":           {history.Log, repository},
 	"ls-files":      {files.LsFiles, repository},
 	"ls-tree":       {lookup.LsTree, repository},
@@ -41,6 +48,7 @@ var commands = map[string]command{
 	"shortlog":      {history.Shortlog, repository},
 	"show":          {history.Show, repository},
 	"show-ref":      {lookup.ShowRef, repository},
+	"stage":         {stage.Add, workTree},
 	"status":        {status.Main, workTree},
 	"whatchanged":   {history.WhatChanged, repository},
 }

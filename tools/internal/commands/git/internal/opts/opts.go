@@ -41,6 +41,10 @@ type Parser struct {
 
 	usage   string
 	options []option
+	refused []string
+
+	pathFile        string
+	pathFileHasNuls bool
 }
 
 // Help is what a command panics with when it is asked for its usage.
@@ -81,6 +85,19 @@ func Assign[T any](p *Parser, target *T, value T, names string) {
 //
 //go:noinline
 func (p *Parser) NoEffect(names string) { p.Bool(new(bool), names) }
+
+// Refuse declares options that the real git has and this one lacks.
+//
+//go:noinline
+func (p *Parser) Refuse(names string) {
+	for name := range strings.SplitSeq(names, ",") {
+		p.options = append(p.options, option{name, attachedValue, func(string) {
+			command, _, _ := strings.Cut(p.usage, " ")
+			fail.Unsupported("'git " + command + " " + "--"[:min(len(name), 2)] + name + "'")
+		}, nil})
+		p.refused = append(p.refused, name)
+	}
+}
 
 // Value declares an option that needs a value.
 //
@@ -158,6 +175,9 @@ func (p *Parser) help(status int) {
 	text, line := "usage: git "+p.usage+"\n\nOptions:\n", " "
 	for _, o := range p.options {
 		for name := range strings.SplitSeq(o.names, ",") {
+			if slices.Contains(p.refused, name) {
+				continue
+			}
 			if len(line)+len(name) > width {
 				text, line = text+line+"\n", " "
 			}

@@ -149,7 +149,7 @@ func (r *Repo) loadConfig(given []string) {
 	}
 }
 
-// localConfig also finds out whether the repository is the host's. There, the sandbox's settings replace those of the same key.
+// localConfig also finds out whether the repository is the host's.
 func (r *Repo) localConfig() Config {
 	file := r.CommonDir + "/config"
 	text, err := sys.HostGitConfig(r.CommonDir)
@@ -165,8 +165,8 @@ func (r *Repo) localConfig() Config {
 	if !r.Layered {
 		return config
 	}
-	own := ConfigOf(ReadText(r.LocalConfigFile()), "local", r.LocalConfigFile())
-	return append(slices.DeleteFunc(config, func(s Setting) bool { return own.Find(s.Key) != nil }), own...)
+	r.hostConfig = config
+	return r.layeredConfig()
 }
 
 func (r *Repo) checkFormat() error {
@@ -187,31 +187,4 @@ func (r *Repo) checkFormat() error {
 		}
 	}
 	return nil
-}
-
-// SetConfig gives a key one value in the repository's settings.
-func (r *Repo) SetConfig(key, value string) {
-	file := r.LocalConfigFile()
-	text := ParseConfig(ReadText(file), file).Set(key, value, func(e gitconfig.Entry) bool { return e.Key == key })
-	Replace(file, []byte(text))
-	r.Config = append(r.Config, Setting{gitconfig.Entry{Key: key, Value: value}, "local", file})
-}
-
-// RenameConfigSection moves the settings of a section to another, or drops them if that is "".
-// Those of the host cannot go, so they are emptied.
-func (r *Repo) RenameConfigSection(name, newName string) {
-	file := r.LocalConfigFile()
-	if text, found := ParseConfig(ReadText(file), file).RenameSection(name, newName); found {
-		Replace(file, []byte(text))
-	}
-	for _, s := range r.Config {
-		rest, inSection := strings.CutPrefix(s.Key, name+".")
-		if !inSection || strings.Contains(rest, ".") || s.Scope != "local" || s.File == file {
-			continue
-		}
-		r.SetConfig(s.Key, "")
-		if newName != "" {
-			r.SetConfig(newName+"."+rest, s.Value)
-		}
-	}
 }

@@ -93,6 +93,9 @@ func (r *Repo) followHost() {
 	}
 }
 
+// UseIndex puts another index in the place of the current one, for the rest of this run.
+func (r *Repo) UseIndex(x *index.Index) { r.index = x }
+
 // SetIndex puts another index in the place of the current one, and saves it.
 func (r *Repo) SetIndex(x *index.Index) {
 	r.index = x

@@ -217,3 +217,12 @@ func (r *Repo) Operation() string {
 	}
 	return ""
 }
+
+// EndMerge forgets a merge, cherry-pick or revert that is under way.
+func (r *Repo) EndMerge() {
+	for _, marker := range [...]string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"} {
+		if r.Refs.Value(marker) != "" {
+			r.SetRef(marker, "")
+		}
+	}
+}

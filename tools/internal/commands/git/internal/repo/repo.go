@@ -30,7 +30,10 @@ type Repo struct {
 	Refs   *gitstore.Refs
 	// Missing says why there is no repository.
 	Missing error
+	// GivenGitDir is the folder that --git-dir or GIT_DIR names, or "".
+	GivenGitDir string
 
+	hostConfig Config
 	objects    *gitstore.Objects
 	encoder    gitstore.LooseEncoder
 	commits    map[gitobject.ID]*Commit
@@ -54,7 +57,7 @@ var errNoRepository = errors.New("not a git repository (or any of the parent dir
 // Open looks for the repository of the current folder.
 func Open(c *cli.Call, settings Settings) *Repo {
 	r := &Repo{Call: c, Clock: dates.NewClock(c), commits: map[gitobject.ID]*Commit{}}
-	r.Magic = settings.Magic
+	r.Magic, r.GivenGitDir = settings.Magic, settings.GitDir
 	r.Missing = r.discover(settings)
 	r.loadConfig(settings.Config)
 	r.quotesHigh = r.Config.Bool("core.quotepath", true)

@@ -204,3 +204,13 @@ func (w *Inspector) Stage(x *index.Index, path string, dry bool) (changed, exist
 	}
 	return changed, f.Mode != 0
 }
+
+// Renormalize stages a file afresh, as if its line ends had never been committed otherwise.
+func (w *Inspector) Renormalize(x *index.Index, path string, dry bool) {
+	old := x.Find(path, 0)
+	if _, exists := w.Lstat(path); dry || !exists || old == nil || !old.Mode.IsFile() {
+		return
+	}
+	x.Set(&index.Entry{Path: path, Mode: old.Mode, ID: gitobject.EmptyBlob, IntentToAdd: true})
+	w.Stage(x, path, false)
+}
