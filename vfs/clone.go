@@ -45,7 +45,7 @@ func (f *FS) clone() *FS {
 	c := cloner{overlay: twin, twins: map[*mount]*mount{}, files: map[*node]*node{}}
 	for _, m := range f.mounts {
 		own := *m
-		own.taken, own.seen, own.gitFolders = maps.Clone(m.taken), m.seen.clone(), nil
+		own.taken, own.seen, own.gitFolders, own.walk = maps.Clone(m.taken), m.seen.clone(), nil, walk{}
 		c.twins[m], twin.mounts = &own, append(twin.mounts, &own)
 	}
 	twin.root = c.folder(f.root, nil)

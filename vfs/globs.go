@@ -74,13 +74,42 @@ func foldCase(name string) string {
 
 // matches takes a folded path, and that path from the mount's root.
 func (r *rule) matches(name, fromRoot, base string) bool {
-	return strings.HasPrefix(base, r.start) && strings.HasSuffix(base, r.end) &&
+	return r.mayMatch(base) &&
 		(doublestar.MatchUnvalidated(r.glob, name) || (r.anchored && doublestar.MatchUnvalidated(r.glob, fromRoot)))
+}
+
+// mayMatch takes the last component of a folded path. It compares single bytes first, since a walk asks it for every name and rule.
+func (r *rule) mayMatch(base string) bool {
+	switch {
+	case len(base) < max(len(r.start), len(r.end)):
+		return false
+	case r.start != "" && base[0] != r.start[0]:
+		return false
+	case r.end != "" && base[len(base)-1] != r.end[len(r.end)-1]:
+		return false
+	}
+	return strings.HasPrefix(base, r.start) && strings.HasSuffix(base, r.end)
 }
 
 // match reports whether the path itself is selected, without regard to its folders.
 func (sets ruleSets) match(name, target string) bool {
+	base := name[strings.LastIndexByte(name, '/')+1:]
+	if isASCII(base) && !sets.maySelect(foldCase(base)) {
+		return false
+	}
 	return sets.decide(name, target, false)
+}
+
+// maySelect rules out most names without folding their whole path.
+func (sets ruleSets) maySelect(base string) bool {
+	for _, rules := range sets {
+		for i := range rules {
+			if !rules[i].negated && rules[i].mayMatch(base) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // covers reports whether the path or a folder above it, within the mount, is selected.

@@ -42,6 +42,21 @@ func forListing(folder *os.File) (*os.File, error) {
 	return os.NewFile(uintptr(fd), folder.Name()), nil
 }
 
+const canOpenEntries = true
+
+// openEntry opens a name from a folder's own listing, unless it is a link.
+func openEntry(folder *os.File, name string) (*os.File, error) {
+	fd, err := unix.Openat(int(folder.Fd()), name, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_CLOEXEC|nonBlocking, 0)
+	if err != nil {
+		return nil, err
+	}
+	// Told of the flag, os would try to add every file to its poller.
+	if _, err := unix.FcntlInt(uintptr(fd), unix.F_SETFL, 0); err != nil {
+		return nil, errors.Join(err, unix.Close(fd))
+	}
+	return os.NewFile(uintptr(fd), folder.Name()+"/"+name), nil
+}
+
 // chmodVerified goes through a descriptor, since chmod by name would follow a link swapped in.
 func chmodVerified(dir hostFolder, base string, info fs.FileInfo, mode fs.FileMode) error {
 	file, err := openVerified(dir, base, info)

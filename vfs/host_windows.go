@@ -58,6 +58,10 @@ func unfitName(name string) string {
 	return ""
 }
 
+const canOpenEntries = false
+
+func openEntry(*os.File, string) (*os.File, error) { return nil, errors.ErrUnsupported }
+
 func forListing(folder *os.File) (*os.File, error) { return folder, nil }
 
 func folderLinks(fs.FileInfo) int { return 2 }

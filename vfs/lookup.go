@@ -24,7 +24,7 @@ func (f *FS) child(dir *node, name string) (*node, error) {
 	if !d.mount.shows(path) {
 		return nil, nil
 	}
-	info, err := d.mount.lstat(path)
+	info, err := d.mount.lstatInWalk(path)
 	if errors.Is(err, errno.ENOENT) {
 		return nil, nil
 	} else if err != nil {
@@ -40,6 +40,21 @@ func (f *FS) child(dir *node, name string) (*node, error) {
 		f.cachedDirs = append(f.cachedDirs, n)
 	}
 	return n, nil
+}
+
+func (m *mount) lstatInWalk(name string) (fs.FileInfo, error) {
+	if found := m.walk.sightingOf(name); found != nil {
+		return found.info, nil
+	}
+	return m.lstat(name)
+}
+
+func (m *mount) listInWalk(name string) ([]Entry, error) {
+	m.noteListing(name)
+	if found := m.walk.sightingOf(name); found != nil && found.info.IsDir() {
+		return found.entries, nil // listing it again would begin another walk
+	}
+	return m.list(name)
 }
 
 func (n *node) adopt(info fs.FileInfo) {
@@ -63,7 +78,7 @@ func (f *FS) list(dir *node) ([]Entry, error) {
 	}
 	var entries []Entry
 	if d.merged {
-		found, err := d.mount.list(d.path)
+		found, err := d.mount.listInWalk(d.path)
 		if err != nil && !errors.Is(err, errno.ENOENT) {
 			return nil, err
 		}

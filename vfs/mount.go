@@ -42,6 +42,7 @@ type mount struct {
 	hostNames         []hostName
 	// gitFolders tells for a folder whether it is a repository's own in the source. A refresh empties it.
 	gitFolders map[string]bool
+	walk       walk
 	edits
 }
 
@@ -85,6 +86,7 @@ func (f *FS) Mount(spec Mount) error {
 func (f *FS) addMount(m *mount, root fs.FileInfo) error {
 	for _, old := range f.mounts {
 		if old.Target == m.Target {
+			old.walk.end()
 			m.edits = old.edits
 			*old = *m
 			f.refresh()

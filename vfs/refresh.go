@@ -25,6 +25,7 @@ func (f *FS) refresh() {
 	f.dropCache()
 	for _, m := range f.mounts {
 		m.gitFolders = nil
+		m.walk.end()
 		if host, ok := m.Source.(*HostDir); ok {
 			host.dropHandles()
 		}

@@ -110,13 +110,8 @@ func (m *mount) list(name string) ([]Entry, error) {
 		return nil, err
 	}
 	var entries []Entry
-	// ReadDir knows the types without a system call for each file.
 	if fast, ok := folder.(fs.ReadDirFile); ok {
-		var found []fs.DirEntry
-		found, err = fast.ReadDir(-1)
-		for _, e := range found {
-			entries = append(entries, Entry{e.Name(), portableType(e.Type())})
-		}
+		entries, err = readEntriesOf(fast)
 	} else {
 		var found []fs.FileInfo
 		found, err = folder.Readdir(-1)

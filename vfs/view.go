@@ -108,8 +108,12 @@ func openBorrowed(at place) (file afero.File, name string, err error) {
 		if err != nil {
 			return nil, "", err
 		}
+	} else {
+		file = m.walk.takeFile(name, at.node)
 	}
-	file, err = m.open(name)
+	if file == nil {
+		file, err = m.open(name)
+	}
 	return file, name, err
 }
 
