@@ -1,10 +1,13 @@
 package git
 
 import (
+	"github.com/leash/leash/tools/internal/commands/git/internal/blame"
 	"github.com/leash/leash/tools/internal/commands/git/internal/commit"
 	"github.com/leash/leash/tools/internal/commands/git/internal/files"
+	"github.com/leash/leash/tools/internal/commands/git/internal/grep"
 	"github.com/leash/leash/tools/internal/commands/git/internal/history"
 	"github.com/leash/leash/tools/internal/commands/git/internal/lookup"
+	"github.com/leash/leash/tools/internal/commands/git/internal/naming"
 	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
 	"github.com/leash/leash/tools/internal/commands/git/internal/setup"
 	"github.com/leash/leash/tools/internal/commands/git/internal/stage"
@@ -27,21 +30,26 @@ type command struct {
 
 var commands = map[string]command{
 	"add":           {stage.Add, workTree},
+	"annotate":      {blame.Annotate, repository},
+	"blame":         {blame.Main, repository},
 	"cat-file":      {lookup.CatFile, repository},
 	"check-attr":    {files.CheckAttr, repository},
 	"check-ignore":  {files.CheckIgnore, workTree},
 	"commit":        {commit.Main, workTree},
 	"config":        {setup.Config, nothing},
 	"count-objects": {lookup.CountObjects, repository},
+	"describe":      {naming.Describe, repository},
 	"diff":          {history.Diff, nothing},
 	"diff-files":    {history.DiffFiles, workTree},
 	"diff-index":    {history.DiffIndex, repository},
 	"diff-tree":     {history.DiffTree, repository},
+	"grep":          {grep.Main, nothing},
 	"init":          {setup.Init, nothing},
 	"log":           {history.Log, repository},
 	"ls-files":      {files.LsFiles, repository},
 	"ls-tree":       {lookup.LsTree, repository},
 	"merge-base":    {lookup.MergeBase, repository},
+	"name-rev":      {naming.NameRev, repository},
 	"reflog":        {history.Reflog, repository},
 	"rev-list":      {history.RevList, repository},
 	"rev-parse":     {lookup.RevParse, nothing},

@@ -38,6 +38,8 @@ type Parser struct {
 	UnknownStatus int
 	// StopAtOperand ends the options at the first operand.
 	StopAtOperand bool
+	// Ended makes all further arguments operands. A handler may set it.
+	Ended bool
 
 	usage   string
 	options []option

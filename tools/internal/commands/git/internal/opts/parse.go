@@ -19,11 +19,11 @@ func (o Operands) All() []string { return slices.Concat(o.Words, o.Paths) }
 
 // Parse runs the options' handlers.
 func (p *Parser) Parse(args []string) (operands Operands) {
-	ended := false
+	p.Ended = false
 	for len(args) > 0 {
 		arg := args[0]
 		args = args[1:]
-		isOperand := ended || len(arg) < 2 || arg[0] != '-'
+		isOperand := p.Ended || len(arg) < 2 || arg[0] != '-'
 		switch {
 		case arg == "--":
 			operands.Paths, operands.Dashes = args, true
@@ -31,9 +31,9 @@ func (p *Parser) Parse(args []string) (operands Operands) {
 		case isOperand && p.Operand != nil:
 			p.Operand(arg)
 		case isOperand:
-			operands.Words, ended = append(operands.Words, arg), ended || p.StopAtOperand
+			operands.Words, p.Ended = append(operands.Words, arg), p.Ended || p.StopAtOperand
 		case arg == "--end-of-options":
-			ended = true
+			p.Ended = true
 		case arg == "--help":
 			p.help(0)
 		case arg[1] == '-':

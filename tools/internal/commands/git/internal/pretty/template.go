@@ -7,6 +7,7 @@ import (
 	"github.com/leash/leash/internal/gitobject"
 	"github.com/leash/leash/tools/internal/commands/git/internal/dates"
 	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
+	"github.com/leash/leash/tools/internal/commands/git/internal/naming"
 	"github.com/leash/leash/tools/internal/commands/git/internal/revision"
 )
 
@@ -142,7 +143,7 @@ func (e *expansion) named(spec string) (string, int) {
 	inside, _, closed := strings.Cut(spec[1:], ")")
 	name, options, _ := strings.Cut(inside, ":")
 	if closed && name == "describe" {
-		fail.Unsupported("%(describe)")
+		return naming.Placeholder(e.Repo, e.n.Commit, options), len(inside) + len("()")
 	}
 	if !closed || name != "trailers" {
 		return "", 0

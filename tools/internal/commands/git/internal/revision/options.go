@@ -8,6 +8,7 @@ import (
 	"github.com/leash/leash/internal/gitobject"
 	"github.com/leash/leash/internal/regex"
 	"github.com/leash/leash/tools/internal/commands/git/internal/opts"
+	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
 	"github.com/leash/leash/tools/internal/commands/git/internal/search"
 )
 
@@ -96,6 +97,9 @@ func (w *Walk) Declare(p *opts.Parser) {
 	p.Bool(&w.IgnoreCase, "i,regexp-ignore-case")
 	search.DeclareSyntax(p, &w.filter.syntax)
 }
+
+// IsTooOld reports whether --since leaves out a commit.
+func (o *Options) IsTooOld(c *repo.Commit) bool { return c.Time() < o.since }
 
 // leadingNumber reads a count as git does, where anything after the digits is passed over.
 func leadingNumber(text string) int {

@@ -35,8 +35,11 @@ func DeclareSyntax(p *opts.Parser, syntax *regex.Syntax) {
 }
 
 // Matches reports whether a text has a match.
-func (p *Pattern) Matches(text string) bool {
-	matches, err := p.re.Match([]byte(text))
+func (p *Pattern) Matches(text string) bool { return p.MatchesBytes([]byte(text)) }
+
+// MatchesBytes is Matches for bytes.
+func (p *Pattern) MatchesBytes(text []byte) bool {
+	matches, err := p.re.Match(text)
 	fail.Check(err)
 	return matches
 }

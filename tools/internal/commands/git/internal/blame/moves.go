@@ -1,0 +1,117 @@
+package blame
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/leash/leash/internal/gitobject"
+	"github.com/leash/leash/tools/internal/commands/git/internal/diff"
+	"github.com/leash/leash/tools/internal/commands/git/internal/opts"
+	"github.com/leash/leash/tools/internal/commands/git/internal/pattern"
+	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
+	"github.com/leash/leash/tools/internal/commands/git/internal/textdiff"
+)
+
+// How far -M and each further -C look for the source of lines.
+const (
+	inSameFile = 1 + iota
+	inChangedFiles
+	inAllFilesIfNew
+	inAllFiles
+)
+
+// moves says how to follow lines that were moved or copied.
+type moves struct {
+	reach int
+	// Lines count as moved, or copied, only if they have at least so many letters and digits.
+	leastMoved, leastCopied int
+}
+
+func (m *moves) declare(p *opts.Parser) {
+	m.leastMoved, m.leastCopied = 20, 40
+	p.Optional("M", "0", func(least string) {
+		m.reach, m.leastMoved = max(m.reach, inSameFile), cmp.Or(opts.Number(least), m.leastMoved)
+	})
+	p.Optional("C", "0", func(least string) {
+		m.reach, m.leastCopied = max(m.reach+1, inChangedFiles), cmp.Or(opts.Number(least), m.leastCopied)
+	})
+}
+
+func (b *blamer) weight(s share) (letters int) {
+	for _, line := range b.lines[s.final : s.final+s.count] {
+		for _, c := range []byte(line) {
+			if (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') {
+				letters++
+			}
+		}
+	}
+	return letters
+}
+
+// passMoved looks elsewhere in the parents for the lines that seem new.
+func (b *blamer) passMoved(v *version, parents []gitobject.ID, older []*version) {
+	for _, old := range older {
+		if old != nil && b.moves.reach >= inSameFile {
+			b.passFound(v, []*version{old}, b.moves.leastMoved)
+		}
+	}
+	for i, parent := range parents {
+		if len(v.suspected) > 0 && b.moves.reach >= inChangedFiles {
+			b.passFound(v, b.sources(v, b.r.Commit(parent), older[i]), b.moves.leastCopied)
+		}
+	}
+}
+
+// sources returns the files of a parent from which lines may have been copied.
+func (b *blamer) sources(v *version, parent *repo.Commit, old *version) (sources []*version) {
+	pairs := b.changes(v, parent)
+	if isNew := old == nil || old.path != v.path; b.moves.reach >= inAllFiles || (b.moves.reach == inAllFilesIfNew && isNew) {
+		pairs = diff.Trees(b.r, parent.Tree, gitobject.ID{}, pattern.Pathspec{})
+	}
+	for _, p := range pairs {
+		isOther := old == nil || p.Old.Path != old.path
+		if p.Old.Exists() && p.Old.Mode != gitobject.ModeSubmodule && isOther && !b.r.Withholds(p.Old.Path, p.Old.ID) {
+			sources = append(sources, b.version(parent, p.Old.Path, gitobject.Entry{Mode: p.Old.Mode, ID: p.Old.ID}))
+		}
+	}
+	return sources
+}
+
+// passFound gives away the weightiest part of each share that a source has, and tries again with the rest.
+func (b *blamer) passFound(v *version, sources []*version, least int) {
+	open := v.suspected
+	for v.suspected = nil; len(open) > 0; open = open[1:] {
+		s, best := open[0], share{}
+		if b.weight(s) >= least {
+			best = b.bestMatch(s, sources)
+		}
+		if best.count == 0 || b.weight(best) < least {
+			v.suspected = append(v.suspected, s)
+			continue
+		}
+		b.suspect(best.version, []share{best})
+		start := s.own + best.final - s.final
+		open = append(open, s.part(s.own, start), s.part(start+best.count, s.end()))
+	}
+	v.suspected = slices.DeleteFunc(v.suspected, func(s share) bool { return s.count == 0 })
+	for _, source := range sources {
+		if len(source.suspected) == 0 {
+			source.data = nil
+		}
+	}
+}
+
+func (b *blamer) bestMatch(s share, sources []*version) (best share) {
+	text := []byte(strings.Join(b.lines[s.final:s.final+s.count], ""))
+	for _, source := range sources {
+		var done textdiff.Edit
+		for _, e := range append(b.edits(b.content(source), text), textdiff.Edit{New: s.count}) {
+			same := share{source, s.final + done.NewEnd, done.OldEnd, e.New - done.NewEnd}
+			if done = e; same.count > 0 && b.weight(same) >= b.weight(best) {
+				best = same
+			}
+		}
+	}
+	return best
+}
