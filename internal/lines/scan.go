@@ -1,70 +1,63 @@
 package lines
 
-import (
-	"math/bits"
-	"unsafe"
-)
+import "bytes"
 
-// The standard library's searches go a byte at a time in wasm. These go a word at a time.
-
-const (
-	everyByte = 0x0101010101010101
-	lowSeven  = 0x7f7f7f7f7f7f7f7f
-)
-
-// word loads eight bytes at i, which the caller has checked. encoding/binary
-// would load them one by one in wasm. Every supported machine is little-endian.
-func word(p []byte, i int) uint64 {
-	return *(*uint64)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(p)), i))
-}
-
-// zeroBytes sets the top bit of each byte of w that is zero.
-func zeroBytes(w uint64) uint64 { return ^((w&lowSeven + lowSeven) | w | lowSeven) }
+// The functions of this package that are marked noinline are the plain versions of kernels:
+// in a module, the builder puts vector code in their place. See wasmbin/internal/kernel.
 
 // Index returns the position of the first b in p, or -1.
-func Index(p []byte, b byte) int {
-	pattern, i := everyByte*uint64(b), 0
-	for ; i+16 <= len(p); i += 16 {
-		first, second := zeroBytes(word(p, i)^pattern), zeroBytes(word(p, i+8)^pattern)
-		if first != 0 {
-			return i + bits.TrailingZeros64(first)>>3
-		}
-		if second != 0 {
-			return i + 8 + bits.TrailingZeros64(second)>>3
-		}
-	}
-	for ; i < len(p); i++ {
-		if p[i] == b {
-			return i
-		}
-	}
-	return -1
-}
+func Index(p []byte, b byte) int { return bytes.IndexByte(p, b) }
 
 // LastIndex returns the position of the last b in p, or -1.
-func LastIndex(p []byte, b byte) int {
-	pattern, i := everyByte*uint64(b), len(p)
-	for ; i >= 8; i -= 8 {
-		if found := zeroBytes(word(p, i-8) ^ pattern); found != 0 {
-			return i - 1 - bits.LeadingZeros64(found)>>3
-		}
-	}
-	for i--; i >= 0 && p[i] != b; i-- {
-	}
-	return i
-}
+//
+//go:noinline
+func LastIndex(p []byte, b byte) int { return bytes.LastIndexByte(p, b) }
 
 // Count returns how often b occurs in p.
-func Count(p []byte, b byte) int {
-	pattern, i, n := everyByte*uint64(b), 0, 0
-	for ; i+32 <= len(p); i += 32 {
-		n += bits.OnesCount64(zeroBytes(word(p, i)^pattern) | zeroBytes(word(p, i+8)^pattern)>>1 |
-			zeroBytes(word(p, i+16)^pattern)>>2 | zeroBytes(word(p, i+24)^pattern)>>3)
+//
+//go:noinline
+func Count(p []byte, b byte) int { return bytes.Count(p, []byte{b}) }
+
+// Mismatch returns the first position from i on where x and y differ, or the length of x. y is at least as long.
+func Mismatch(x, y []byte, i int) int { return i + commonPrefix(x[i:], y[i:len(x)]) }
+
+//go:noinline
+func commonPrefix(x, y []byte) (n int) {
+	for n < len(x) && x[n] == y[n] {
+		n++
 	}
-	for ; i < len(p); i++ {
-		if p[i] == b {
-			n++
+	return n
+}
+
+// PlainPrefix returns how many bytes at the start of p are ASCII and not NUL.
+//
+//go:noinline
+func PlainPrefix(p []byte) (n int) {
+	for n < len(p) && int8(p[n]) > 0 {
+		n++
+	}
+	return n
+}
+
+// Set is a set of ASCII characters. A character's low four bits choose a byte, and the others a bit of it.
+type Set [16]byte
+
+// NewSet returns the set of the ASCII characters that pass a test.
+func NewSet(has func(b byte) bool) (s Set) {
+	for b := range byte(len(s) * 8) {
+		if has(b) {
+			s[b&15] |= 1 << (b >> 4)
 		}
+	}
+	return s
+}
+
+// Span returns how many bytes at the start of p are in the set.
+//
+//go:noinline
+func Span(p []byte, s *Set) (n int) {
+	for n < len(p) && s[p[n]&15]>>(p[n]>>4)&1 != 0 {
+		n++
 	}
 	return n
 }

@@ -1,7 +1,12 @@
 package lines
 
+import "unsafe"
+
 // Word loads the eight bytes at i, little-endian. The caller has checked that they exist.
-func Word(p []byte, i int) uint64 { return word(p, i) }
+// encoding/binary would load them one by one in wasm. Every supported machine is little-endian.
+func Word(p []byte, i int) uint64 {
+	return *(*uint64)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(p)), i))
+}
 
 // All returns the lines of data, without their delimiters.
 func All(data []byte, delimiter byte) [][]byte {
@@ -14,15 +19,4 @@ func All(data []byte, delimiter byte) [][]byte {
 		all, data = append(all, data[:end:end]), data[end+1:]
 	}
 	return all
-}
-
-// Mismatch returns the first position from i on where x and y differ, or the length of x. y is at least as long.
-func Mismatch(x, y []byte, i int) int {
-	for i+8 <= len(x) && Word(x, i) == Word(y, i) {
-		i += 8
-	}
-	for i < len(x) && x[i] == y[i] {
-		i++
-	}
-	return i
 }

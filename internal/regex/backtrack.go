@@ -78,7 +78,7 @@ func (b *backtracker) search(text []byte, from int, longest bool) (bool, error) 
 	first := b.firstSet(0)
 	for at := from; at <= len(text); at = max(at+1, b.skipTo) {
 		if f := b.re.filter; f != nil && f.prefix {
-			if at, _ = f.find(text, at); at < 0 {
+			if at = f.find(text, at); at < 0 {
 				break
 			}
 		}

@@ -1,6 +1,10 @@
 package regex
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/leash/leash/internal/lines"
+)
 
 // quietStep is d.quiet[offset/4+column[byte(word)]], without the checks of bounds.
 func quietStep(quiet, columns unsafe.Pointer, offset uint32, word uint64) uint32 {
@@ -25,7 +29,7 @@ func (d *dfa) scan(text []byte, from int) int {
 		// transition leads to row 0, which leads only to itself.
 		quiet, columns := unsafe.Pointer(unsafe.SliceData(d.quiet)), unsafe.Pointer(column)
 		for s0 := 4 * uint32(row); at+8 <= len(text); at += 8 {
-			word := load8(baseOf(text), at)
+			word := lines.Word(text, at)
 			s1 := quietStep(quiet, columns, s0, word)
 			s2 := quietStep(quiet, columns, s1, word>>8)
 			s3 := quietStep(quiet, columns, s2, word>>16)

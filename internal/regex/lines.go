@@ -45,7 +45,7 @@ func (re *Regexp) FindLine(text []byte, from int) (start, end int, err error) {
 		filtered := f != nil
 		var at int
 		if filtered {
-			at, _ = f.find(text, from)
+			at = f.find(text, from)
 		} else {
 			at = re.detect(text, from)
 		}

@@ -7,9 +7,10 @@ const (
 	maxPrefilters = 3 // to choose from
 )
 
-// literal is a string to look for. Where mask has 0x20, case is ignored.
+// literal is a string to look for. Where a byte is folded, case is ignored.
 type literal struct {
-	text, mask []byte
+	text   []byte
+	folded []bool
 }
 
 // requirement says that every match of an expression holds one of the literals.
@@ -75,7 +76,7 @@ func requirements(n *node) (all []requirement) {
 			set := items[i].set
 			run.text = append(run.text, set.literal...)
 			for range len(set.literal) {
-				run.mask = append(run.mask, byte(bit(set.folded))<<5)
+				run.folded = append(run.folded, set.folded)
 			}
 		}
 		r := requirement{literals: []literal{run}, prefix: true, exact: true}

@@ -199,7 +199,7 @@ func (re *Regexp) SpansLines() bool {
 func (re *Regexp) Match(text []byte) (bool, error) {
 	from := 0
 	if f := re.filter; f != nil && !re.startsText {
-		at, _ := f.find(text, 0)
+		at := f.find(text, 0)
 		if at < 0 || f.exact {
 			return at >= 0, nil
 		}
@@ -225,9 +225,12 @@ func (re *Regexp) Find(text []byte, from int) (start, end int, err error) {
 			return -1, -1, nil
 		}
 	} else if f := re.filter; f != nil {
-		at, after := f.find(text, from)
-		if at < 0 || f.exact && len(f.literals) == 1 {
-			return at, after, nil
+		at := f.find(text, from)
+		if at < 0 {
+			return -1, -1, nil
+		}
+		if f.exact && len(f.wanted) == 1 {
+			return at, at + f.wanted[0].Len(), nil
 		}
 		if likelyHere = f.prefix; likelyHere {
 			from = at

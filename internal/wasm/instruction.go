@@ -17,11 +17,14 @@ const (
 	Return        = 0x0f
 	Call          = 0x10
 	CallIndirect  = 0x11
+	Drop          = 0x1a
+	Select        = 0x1b
 	LocalGet      = 0x20
 	LocalSet      = 0x21
 	LocalTee      = 0x22
 	GlobalGet     = 0x23
 	GlobalSet     = 0x24
+	I64Load       = 0x29
 	I64Store      = 0x37
 	I32Const      = 0x41
 	I64Const      = 0x42
@@ -39,7 +42,7 @@ const (
 	I64ExtendI32U = 0xad
 	RefFunc       = 0xd2
 	Prefixed      = 0xfc
-	vector        = 0xfd
+	Vector        = 0xfd
 )
 
 // Types.
@@ -47,6 +50,7 @@ const (
 	Void = 0x40
 	I32  = 0x7f
 	I64  = 0x7e
+	V128 = 0x7b
 	// VoidArg is Void as the Arg of a block.
 	VoidArg = -0x40
 )
@@ -64,7 +68,7 @@ func (r *Reader) Instruction() Instruction {
 	mark := r.Rest
 	in := Instruction{Op: r.Byte()}
 	switch op := in.Op; {
-	case op <= 0x01, op == Else, op == End, op == Return, op == 0x1a, op == 0x1b, op >= 0x45 && op <= 0xc4, op == 0xd1:
+	case op <= 0x01, op == Else, op == End, op == Return, op == Drop, op == Select, op >= 0x45 && op <= 0xc4, op == 0xd1:
 	case op >= Block && op <= If, op == I32Const, op == I64Const:
 		in.Arg = r.Int()
 	case op == Br, op == BrIf, op == Call, op >= LocalGet && op <= 0x26, op == 0x3f, op == 0x40, op == 0xd0, op == RefFunc:
@@ -83,7 +87,7 @@ func (r *Reader) Instruction() Instruction {
 	case op == Prefixed:
 		in.Arg = int64(r.Uint())
 		r.skipPrefixed(in.Arg)
-	case op == vector:
+	case op == Vector:
 		r.skipVector(r.Uint())
 	default:
 		r.Fail(fmt.Errorf("instruction %#x is not supported", op))

@@ -1,9 +1,7 @@
 package search
 
 import (
-	"bytes"
 	"io"
-	"unsafe"
 
 	"github.com/leash/leash/internal/lines"
 )
@@ -28,7 +26,7 @@ func (s *Sniffer) Read(p []byte) (int, error) {
 	n, err := s.source.Read(p)
 	p = p[:n]
 	s.read += int64(n)
-	if isPlainASCII(p) {
+	if lines.PlainPrefix(p) == n {
 		return n, err
 	}
 	s.BeyondText = true
@@ -48,16 +46,4 @@ func (s *Sniffer) Read(p []byte) (int, error) {
 		}
 	}
 	return n, err
-}
-
-// isPlainASCII reports whether every byte is from 1 to 127.
-func isPlainASCII(p []byte) bool {
-	const lowBits, highBits = 0x0101010101010101, 0x8080808080808080
-	for ; len(p) >= 32; p = p[32:] {
-		w := (*[4]uint64)(unsafe.Pointer(&p[0]))
-		if (w[0]|(w[0]-lowBits)|w[1]|(w[1]-lowBits)|w[2]|(w[2]-lowBits)|w[3]|(w[3]-lowBits))&highBits != 0 {
-			return false
-		}
-	}
-	return !bytes.ContainsFunc(p, func(r rune) bool { return r == 0 || r > 127 })
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/internal/wasm"
+	"github.com/leash/leash/wasmbin/internal/kernel"
 )
 
 // Go's conventions: a function's parameter is the block to resume at, and its
@@ -62,10 +63,13 @@ type module struct {
 	stubbed   []uint32
 }
 
-// Rewrite returns the rewritten module. It needs the name section, and drops it.
+// Rewrite returns the rewritten module, with the kernels in place. It needs the name section, and drops it.
 func Rewrite(binary []byte) ([]byte, error) {
 	decoded, names, err := wasm.DecodeNamed(binary)
 	if err != nil {
+		return nil, err
+	}
+	if err := kernel.Install(decoded, names); err != nil {
 		return nil, err
 	}
 	m := &module{Module: decoded, roles: map[uint32]role{}}
