@@ -35,6 +35,7 @@ var commands = map[string]command{
 	"cat-file":      {lookup.CatFile, repository},
 	"check-attr":    {files.CheckAttr, repository},
 	"check-ignore":  {files.CheckIgnore, workTree},
+	"cherry":        {history.Cherry, repository},
 	"commit":        {commit.Main, workTree},
 	"config":        {setup.Config, nothing},
 	"count-objects": {lookup.CountObjects, repository},
@@ -43,6 +44,7 @@ var commands = map[string]command{
 	"diff-files":    {history.DiffFiles, workTree},
 	"diff-index":    {history.DiffIndex, repository},
 	"diff-tree":     {history.DiffTree, repository},
+	"format-patch":  {history.FormatPatch, repository},
 	"grep":          {grep.Main, nothing},
 	"init":          {setup.Init, nothing},
 	"log":           {history.Log, repository},
@@ -58,11 +60,13 @@ var commands = map[string]command{
 	"show-ref":      {lookup.ShowRef, repository},
 	"stage":         {stage.Add, workTree},
 	"status":        {status.Main, workTree},
+	"submodule":     {lookup.Submodule, workTree},
 	"whatchanged":   {history.WhatChanged, repository},
+	"worktree":      {lookup.Worktree, repository},
 }
 
 // absent lists commands of the real git, so that they are not taken for mistakes.
-const absent = `am archive bisect bundle cherry cherry-pick clone column commit-graph credential difftool fast-export
+const absent = `am archive bisect bundle cherry-pick clone column commit-graph credential difftool fast-export
 	fast-import fetch filter-branch fsck gc gui interpret-trailers lfs ls-remote maintenance merge merge-file merge-tree
 	mergetool mktag mktree notes pack-objects pack-refs prune pull push range-diff rebase repack replace request-pull rerere
-	revert send-email show-branch sparse-checkout submodule verify-commit verify-pack verify-tag worktree`
+	revert send-email show-branch sparse-checkout verify-commit verify-pack verify-tag`

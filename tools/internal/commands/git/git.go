@@ -14,9 +14,6 @@ import (
 	"github.com/leash/leash/tools/internal/sys"
 )
 
-// version is the release of git whose output this one follows.
-const version = "git version 2.39.5"
-
 // Main runs git.
 func Main(c *cli.Call) {
 	c.FailStatus = fail.StatusFatal
@@ -36,7 +33,7 @@ func Main(c *cli.Call) {
 	settings, args := parseGlobalOptions(c)
 	switch name := append(args, "")[0]; {
 	case name == "version":
-		c.Out.String(version + "\n")
+		c.Out.String("git version " + repo.Version + "\n")
 	case name == "" || (name == "help" && (len(args) == 1 || strings.HasPrefix(args[1], "-"))):
 		printHelp(c)
 		c.Status = 1 - min(len(args), 1)

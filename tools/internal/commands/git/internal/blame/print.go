@@ -2,7 +2,6 @@ package blame
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -122,7 +121,12 @@ func (b *blamer) date(v *version) string {
 	if b.style.rawTimes {
 		return b.r.Clock.Format(v.commit.Author, dates.Style{Name: "raw"})
 	}
-	return fmt.Sprintf("%10s", padded(b.r.Clock.Format(v.commit.Author, b.style.dates), dateWidths[b.style.dates.Name]))
+	return rightAligned(padded(b.r.Clock.Format(v.commit.Author, b.style.dates), dateWidths[b.style.dates.Name]))
+}
+
+func rightAligned(text string) string {
+	const leastBytes = 10
+	return strings.Repeat(" ", max(leastBytes-len(text), 0)) + text
 }
 
 func padded(text string, columns int) string {
@@ -138,7 +142,7 @@ func (b *blamer) labels(v *version, c columns) [2]string {
 		id = "^" + id
 	}
 	if id = id[:c.id]; b.style.annotates {
-		return [2]string{id, fmt.Sprintf("\t(%10s\t%s\t", b.author(v), b.date(v))}
+		return [2]string{id, "\t(" + rightAligned(b.author(v)) + "\t" + b.date(v) + "\t"}
 	}
 	if b.style.names {
 		id += " " + v.path + strings.Repeat(" ", c.path-len(v.path))

@@ -62,6 +62,7 @@ type Options struct {
 	pickaxe                        pickaxe
 	words                          wordOptions
 	ignoredLines                   []string
+	submodules                     string
 	filter, relativeTo             string
 	signs                          [3]string
 	asText, reverse, fullIndex     bool
@@ -112,7 +113,7 @@ func (o *Options) Declare(p *opts.Parser) {
 	DeclareColor(p)
 	p.NoEffect("ext-diff,textconv,ita-invisible-in-index,rename-empty")
 	p.Optional("color-moved,color-moved-ws,ws-error-highlight,no-color-moved", "", func(string) {})
-	p.Optional("submodule", "log", func(format string) { opts.Choice("--submodule", format, "short") })
+	p.Optional("submodule", "log", func(format string) { o.submodules = opts.Choice("--submodule", format, "short log diff") })
 }
 
 // DeclareAbbrev declares --abbrev.

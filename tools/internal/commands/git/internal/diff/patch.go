@@ -8,6 +8,8 @@ import (
 
 	"github.com/leash/leash/internal/gitobject"
 	"github.com/leash/leash/internal/gitpatch"
+	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
+	"github.com/leash/leash/tools/internal/commands/git/internal/search"
 	"github.com/leash/leash/tools/internal/commands/git/internal/textdiff"
 )
 
@@ -21,6 +23,8 @@ func (o *Options) printPatch(p *Pair) {
 	case p.Status == Unmerged:
 		o.Out.String("* Unmerged path " + o.name(&p.New) + "\n")
 	case p.Old.Mode == gitobject.ModeTree || p.New.Mode == gitobject.ModeTree:
+	case max(p.Old.Mode, p.New.Mode) == gitobject.ModeSubmodule && o.submodules != "" && o.submodules != "short":
+		fail.Unsupported("showing a submodule's change by --submodule=" + o.submodules)
 	case p.Status == TypeChanged:
 		o.printFile(NewPair(p.Old, File{}))
 		o.printFile(NewPair(File{}, p.New))
@@ -99,7 +103,7 @@ func (o *Options) printFile(p *Pair) {
 		c := o.compare(p, before, after, true)
 		if len(c.hunks) > 0 {
 			o.Out.String(header + "--- " + old + tabAfter(old) + "\n+++ " + current + tabAfter(current) + "\n")
-			o.printHunks(c)
+			o.printHunks(p, c)
 		} else if informs {
 			o.Out.String(header)
 		}
@@ -137,10 +141,14 @@ func hunkHeader(h textdiff.Hunk) string {
 	return header + "\n"
 }
 
-func (o *Options) printHunks(c comparison) {
+func (o *Options) printHunks(p *Pair, c comparison) {
+	byWords := o.words.mode != "" && o.words.mode != "none"
+	if byWords {
+		o.words.compiled = search.WordsFor(o.Repo, p.Old.Path, o.words.source)
+	}
 	for _, h := range c.hunks {
 		o.Out.String(hunkHeader(h))
-		if o.words.mode != "" && o.words.mode != "none" {
+		if byWords {
 			o.printWords(c, h)
 			continue
 		}

@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/leash/leash/tools/internal/commands/git/internal/search"
@@ -10,7 +9,7 @@ import (
 
 type wordOptions struct {
 	mode, source string
-	compiled     *search.Pattern
+	compiled     *search.Pattern // for the file that is being shown
 }
 
 // wordStyle is the marks around unchanged, removed and added text, and what stands for a newline.
@@ -50,9 +49,6 @@ type words struct {
 }
 
 func (o *Options) splitWords(text []byte) (w words) {
-	if o.words.compiled == nil {
-		o.words.compiled = search.Extended(cmp.Or(o.words.source, "[^ \t\r\n]+"))
-	}
 	for at := 0; at < len(text); {
 		start, end := o.words.compiled.Find(text, at)
 		if start < 0 {

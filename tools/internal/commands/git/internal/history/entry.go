@@ -7,6 +7,7 @@ import (
 
 	"github.com/leash/leash/internal/gitobject"
 	"github.com/leash/leash/tools/internal/commands/git/internal/diff"
+	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
 	"github.com/leash/leash/tools/internal/commands/git/internal/pretty"
 	"github.com/leash/leash/tools/internal/commands/git/internal/revision"
 )
@@ -102,11 +103,14 @@ func (l *lister) printCommit(n, from *revision.Node) {
 	}
 	l.shownOne = true
 	l.drawUpToCommit()
+	if l.checksSignatures && strings.Contains(n.Headers, "\ngpgsig") {
+		fail.Unsupported("checking a signature")
+	}
 	text := l.pretty.Body(n)
 	switch move := l.pretty.Move; {
 	case l.pretty.Name == pretty.Custom:
 	case l.pretty.Name == pretty.Email:
-		text = "From " + n.ID.String() + " Mon Sep 17 00:00:00 2001\n" + text
+		text = mailStart(n.ID) + text
 	case l.pretty.Name == pretty.Oneline && move != nil:
 		text = l.title(n, from) + " " + l.pretty.Selector(false) + ": " + move.Reason
 	case l.pretty.Name == pretty.Oneline:
@@ -131,6 +135,9 @@ func (l *lister) title(n, from *revision.Node) string {
 		for _, parent := range n.Links {
 			title += " " + l.name(parent.ID)
 		}
+	}
+	for _, child := range n.Children {
+		title += " " + l.name(child.ID)
 	}
 	if from != nil {
 		title += " (from " + l.name(from.ID) + ")"

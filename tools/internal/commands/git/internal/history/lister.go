@@ -15,14 +15,17 @@ import (
 )
 
 // listAll prints the commits of the walk.
-func (l *lister) listAll() {
+func (l *lister) listAll() { l.each(l.list) }
+
+// each passes the commits of the walk to list, which reports whether it printed one.
+func (l *lister) each(list func(*revision.Node) bool) {
 	if l.graph != nil {
 		l.diff.Out = cli.NewWriter(&graphWriter{l: l}, fail.Check)
 	}
 	for n := l.walk.Next(); n != nil; n = l.walk.Next() {
 		l.pretty.Move = l.walk.Move
 		l.advanceGraph(n)
-		if !l.list(n) {
+		if !list(n) {
 			l.walk.Uncount()
 		}
 	}
@@ -123,16 +126,20 @@ func printMerged(o *diff.Options, parents []gitobject.ID, tree gitobject.ID, spe
 	o.PrintMerged(o.MergedFiles(parents, tree, spec), dense)
 }
 
+// parentTree returns the tree of a commit's first parent, or the zero ID.
+func (l *lister) parentTree(n *revision.Node) gitobject.ID {
+	if len(n.Parents) == 0 {
+		return gitobject.ID{}
+	}
+	return l.r.Commit(n.Parents[0]).Tree
+}
+
 // changeID names what a commit changes, apart from line numbers and white space.
 func (l *lister) changeID(n *revision.Node) gitobject.ID {
 	var patch strings.Builder
 	o := diff.NewOptions(l.r)
 	o.Out, o.Format = cli.NewWriter(&patch, fail.Check), diff.Patch
-	var parentTree gitobject.ID
-	if len(n.Parents) > 0 {
-		parentTree = l.r.Commit(n.Parents[0]).Tree
-	}
-	o.Print(diff.Trees(l.r, parentTree, n.Tree, l.spec))
+	o.Print(diff.Trees(l.r, l.parentTree(n), n.Tree, l.spec))
 	o.Out.Flush()
 	var essence []byte
 	for line := range strings.Lines(patch.String()) {

@@ -38,6 +38,7 @@ type lister struct {
 	mergesImplyPatch, formatGiven     bool
 	decorate, abbreviate, showParents bool
 	showSource, follow, fullDiff      bool
+	checksSignatures                  bool
 	showRoot, onlyWithChanges         bool
 	notes                             string // "" to leave it to the format
 	// onlyIDs prints no more of a commit than its id.
@@ -84,7 +85,8 @@ func (l *lister) parser(usage string) *opts.Parser {
 		l.walk.SimplifyMerges()
 		l.walk.Decorated = func(id gitobject.ID) bool { return l.pretty.Decorations.Of(id) != "" }
 	})
-	p.Flag("no-show-signature,r", func() {})
+	p.Bool(&l.checksSignatures, "show-signature")
+	p.Flag("r", func() {})
 	p.Value("encoding", func(name string) { opts.Choice("--encoding", name, "UTF-8 utf-8 utf8 UTF8") })
 	return p
 }

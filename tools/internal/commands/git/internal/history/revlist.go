@@ -23,7 +23,7 @@ type revLister struct {
 // RevList is git rev-list.
 func RevList(r *repo.Repo, args []string) {
 	l := &revLister{lister: newLister(r), withHeader: true, withNames: true, seen: map[gitobject.ID]bool{}}
-	l.pretty.Mailmap, l.abbreviate, l.decorate = false, false, false
+	l.pretty.Mailmap, l.abbreviate, l.decorate, l.pretty.Tabs = false, false, false, 0
 	p := l.parser("rev-list [<options>] <commit>... [--] [<path>...]")
 	p.UnknownStatus = fail.StatusUsage
 	p.Bool(&l.counts, "count")
@@ -88,21 +88,30 @@ func (l *revLister) print(n *revision.Node) {
 			title += " " + parent.ID.String()
 		}
 	}
+	for _, child := range n.Children {
+		title += " " + child.ID.String()
+	}
 	if l.formatGiven && l.pretty.Name != pretty.Oneline {
 		title = "commit " + title
 	}
 	if l.withTime {
 		title = strconv.FormatInt(n.Time(), 10) + " " + title
 	}
+	body := ""
+	if l.formatGiven {
+		body = l.pretty.Body(n)
+	}
 	switch {
-	case !l.formatGiven || (l.pretty.IsEmpty() && l.withHeader):
+	case body == "" && !l.withHeader && l.pretty.Name == pretty.Custom:
+		return
+	case body == "":
 		l.printText(title)
 	case l.pretty.Name == pretty.Oneline:
-		l.printText(title + " " + l.pretty.Body(n))
+		l.printText(title + " " + body)
 	case l.pretty.Name == pretty.Custom && !l.withHeader:
-		l.printText(l.pretty.Body(n))
+		l.printText(body)
 	default:
-		l.printText(title + "\n" + l.pretty.Body(n))
+		l.printText(title + "\n" + body)
 	}
 	l.endEntry()
 }

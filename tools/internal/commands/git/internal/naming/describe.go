@@ -111,6 +111,16 @@ func Placeholder(r *repo.Repo, commit *repo.Commit, options string) (name string
 	return name
 }
 
+// Best names a commit after an annotated tag if it can, or else after any tag, or any ref.
+func Best(r *repo.Repo, commit *repo.Commit) string {
+	if name := cmp.Or(Placeholder(r, commit, ""), Placeholder(r, commit, "tags")); name != "" {
+		return name
+	}
+	n := &namer{r: r, onlyNames: true, onlyTags: true}
+	n.explore()
+	return cmp.Or(n.nameOf(commit.ID), Placeholder(r, commit, "all,always"))
+}
+
 func (d *describer) printContaining(names []string) {
 	n := &namer{r: d.r, onlyNames: true, peels: true, always: d.always, onlyTags: !d.all}
 	for i := 0; !d.all && i < len(d.filter.wanted); i++ {

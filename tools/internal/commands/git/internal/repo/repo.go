@@ -19,6 +19,9 @@ import (
 	"github.com/leash/leash/tools/internal/sys"
 )
 
+// Version is the release of git whose output this one follows.
+const Version = "2.39.5"
+
 // Repo is one run of git, and the repository that it found, if any.
 type Repo struct {
 	*cli.Call

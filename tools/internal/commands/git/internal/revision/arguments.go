@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/internal/gitobject"
+	"github.com/leash/leash/internal/gitstore"
 	"github.com/leash/leash/internal/glob"
 	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
 	"github.com/leash/leash/tools/internal/commands/git/internal/opts"
@@ -30,9 +31,10 @@ type Arguments struct {
 	// Given is set once anything asks for revisions, even if it names none.
 	Given bool
 
-	r        *repo.Repo
-	negated  bool
-	excludes []string
+	r          *repo.Repo
+	negated    bool
+	excludes   []string
+	inputPaths []string
 }
 
 // NewArguments returns an empty list.
@@ -51,6 +53,8 @@ func (a *Arguments) DeclareRefs(p *opts.Parser) {
 	for name, prefix := range map[string]string{"branches": repo.Heads, "tags": repo.Tags, "remotes": repo.Remotes} {
 		p.Optional(name, "", func(wildcard string) { a.addRefs(prefix, prefix, wildcard) })
 	}
+	p.Flag("reflog", a.addLogs)
+	p.Flag("stdin", a.addInput)
 	p.Value("glob", func(wildcard string) { a.addRefs("refs/", "", "refs/"+strings.TrimPrefix(wildcard, "refs/")) })
 }
 
@@ -66,6 +70,36 @@ func (a *Arguments) addRefs(dir, dropped, wildcard string) {
 		}
 	}
 	a.Given, a.excludes = true, nil
+}
+
+// addLogs adds every commit that a ref has been at.
+func (a *Arguments) addLogs() {
+	for _, ref := range append(a.r.Refs.List("refs/"), gitstore.Ref{Name: "HEAD"}) {
+		for _, move := range slices.Backward(a.r.Log(ref.Name)) {
+			for _, id := range [...]gitobject.ID{move.Old, move.New} {
+				if a.r.Has(id) {
+					a.Tips = append(a.Tips, Tip{Object: Object{ID: id}, Excluded: a.negated})
+				}
+			}
+		}
+	}
+	a.Given = true
+}
+
+// addInput reads revisions from standard input, and paths after a line with "--".
+func (a *Arguments) addInput() {
+	inPaths := false
+	a.r.EachLine([]string{"-"}, '\n', func(line, _ []byte) {
+		switch arg := string(line); {
+		case inPaths:
+			a.inputPaths = append(a.inputPaths, arg)
+		case arg == "--":
+			inPaths = true
+		case arg != "" && !a.Add(arg):
+			fail.Fatalf("bad revision '%s'", arg)
+		}
+	})
+	a.Given = true
 }
 
 // Parse reads a command line. Without "--", the paths begin with the first operand that is no revision.
@@ -85,7 +119,7 @@ func (a *Arguments) Parse(p *opts.Parser, args []string) {
 		}
 	}
 	operands := p.Parse(args)
-	a.Paths = append(a.Paths, operands.Paths...)
+	a.Paths = slices.Concat(a.Paths, operands.Paths, a.inputPaths)
 }
 
 const separateHint = "Use '--' to separate paths from revisions, like this:\n'git <command> [<revision>...] -- [<file>...]'"

@@ -41,6 +41,14 @@ func (w *Walk) limit() {
 	if w.simplifyMerges && w.Prunes() {
 		w.dropNeedlessMerges()
 	}
+	for _, n := range w.list {
+		if w.Changes != nil && w.Rewrite { // links cannot be rewritten until all is known
+			n.same = !w.Changes(n)
+		}
+		for i := 0; w.children && i < len(n.Links); i++ {
+			n.Links[i].Children = slices.Insert(n.Links[i].Children, 0, n)
+		}
+	}
 }
 
 func (w *Walk) findEquivalents() {

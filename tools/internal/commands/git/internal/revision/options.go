@@ -39,6 +39,8 @@ type Options struct {
 	IgnoreCase            bool
 	// Decorated, unless nil, leaves out the commits that it does not pick.
 	Decorated func(gitobject.ID) bool
+	// Changes, unless nil, picks the commits to list. It sees them in order, and may drop their links.
+	Changes func(*Node) bool
 	// Equivalence names the change that a commit makes, for --cherry-pick.
 	Equivalence func(*Node) gitobject.ID
 
@@ -48,6 +50,7 @@ type Options struct {
 	fullHistory, simplifyMerges     bool
 	sparse, ancestryPath, boundary  bool
 	leftOnly, rightOnly, cherryPick bool
+	children                        bool
 	filter                          messageFilter
 }
 
@@ -82,6 +85,7 @@ func (w *Walk) Declare(p *opts.Parser) {
 	p.Bool(&w.sparse, "sparse")
 	opts.Assign(p, &w.sparse, false, "dense")
 	p.Flag("ancestry-path", func() { w.ancestryPath, w.fullHistory = true, true })
+	p.Bool(&w.children, "children")
 	p.Bool(&w.boundary, "boundary")
 	p.Bool(&w.LeftRight, "left-right")
 	p.Bool(&w.leftOnly, "left-only")

@@ -2,6 +2,7 @@ package revision
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -136,4 +137,16 @@ func movesOf(r *repo.Repo, name string) (moves []Move) {
 		}
 	}
 	return moves
+}
+
+// interleave joins two logs, each of which keeps its order, with the newer move first.
+func interleave(a, b []Move) (moves []Move) {
+	for len(a) > 0 && len(b) > 0 {
+		if b[0].Who.Time > a[0].Who.Time {
+			moves, b = append(moves, b[0]), b[1:]
+		} else {
+			moves, a = append(moves, a[0]), a[1:]
+		}
+	}
+	return slices.Concat(moves, a, b)
 }

@@ -14,6 +14,8 @@ type Node struct {
 	*repo.Commit
 	// Links are its parents, as far as the walk has simplified them.
 	Links []*Node
+	// Children are known only if an option asked for them.
+	Children []*Node
 	// Source is the name of the tip from which it was reached.
 	Source                     string
 	Left, Boundary, Equivalent bool
@@ -87,14 +89,14 @@ func (w *Walk) start() {
 	w.filter.compile(w.IgnoreCase)
 	if w.Reflog {
 		for _, tip := range w.Tips {
-			w.moves = append(w.moves, movesOf(w.r, tip.Name)...)
+			w.moves = interleave(w.moves, movesOf(w.r, tip.Name))
 		}
 		return
 	}
 	if w.simplifyMerges && w.Order == NewestFirst {
 		w.Order = Topological
 	}
-	w.limited = w.Order != NewestFirst || w.ancestryPath || w.leftOnly || w.rightOnly || w.cherryPick || w.CherryMark
+	w.limited = w.Order != NewestFirst || w.ancestryPath || w.leftOnly || w.rightOnly || w.cherryPick || w.CherryMark || w.children
 	tips := w.tipNodes()
 	if w.NoWalk && !w.Unsorted {
 		slices.SortStableFunc(tips, func(a, b *Node) int { return cmp.Compare(b.Time(), a.Time()) })
@@ -213,10 +215,13 @@ func (w *Walk) forward() *Node {
 		if n == nil {
 			break
 		}
+		if w.Changes != nil && !w.Rewrite {
+			n.same = n.excluded || !w.Changes(n)
+		}
 		if !w.Lists(n) {
 			continue
 		}
-		if w.Rewrite && w.Prunes() && !w.sparse {
+		if w.Rewrite && (w.Prunes() || w.Changes != nil) && !w.sparse {
 			w.rewriteLinks(n)
 		}
 		if w.skip > 0 {
