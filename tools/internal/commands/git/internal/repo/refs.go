@@ -195,6 +195,28 @@ func (r *Repo) MoveHead(branch string, id gitobject.ID, reason string) {
 	}
 }
 
+// CopyRef gives a ref's value and log to another name. With moves, the first name goes.
+func (r *Repo) CopyRef(from, to, reason string, moves bool) {
+	id, _ := r.Refs.Resolve(from)
+	log, value := r.Log(from), r.Refs.Value(from)
+	if moves {
+		r.DeleteRef(from)
+	}
+	r.SetRef(to, value)
+	r.SetLog(to, log)
+	r.appendLog(to, id, id, reason)
+}
+
+// RenameHead puts HEAD on the new full name of its branch, which is at a commit or else has none yet.
+func (r *Repo) RenameHead(branch string, id gitobject.ID, reason string) {
+	r.keepLog("HEAD")
+	r.SetRef("HEAD", gitstore.SymbolicPrefix+branch)
+	if !id.IsZero() {
+		r.appendLog("HEAD", id, gitobject.ID{}, reason)
+		r.appendLog("HEAD", gitobject.ID{}, id, reason)
+	}
+}
+
 // DeleteRef removes a ref and its log.
 func (r *Repo) DeleteRef(name string) {
 	r.SetRef(name, "")
@@ -225,4 +247,21 @@ func (r *Repo) EndMerge() {
 			r.SetRef(marker, "")
 		}
 	}
+}
+
+// OtherWorkTreeOf returns the folder of another work tree that has a branch checked out, given by its full name, or "".
+func (r *Repo) OtherWorkTreeOf(branch string) string {
+	isOnBranch := func(gitDir string) bool {
+		return gitDir != r.GitDir && strings.TrimSpace(ReadText(gitDir+"/HEAD")) == gitstore.SymbolicPrefix+branch
+	}
+	if isOnBranch(r.CommonDir) && !r.Config.Bool("core.bare", false) {
+		return strings.TrimSuffix(r.CommonDir, "/.git")
+	}
+	linked, _ := sys.ReadDir(r.CommonDir + "/worktrees") // most repositories have none
+	for _, e := range linked {
+		if gitDir := r.CommonDir + "/worktrees/" + e.Name; isOnBranch(gitDir) {
+			return strings.TrimSuffix(strings.TrimSpace(ReadText(gitDir+"/gitdir")), "/.git")
+		}
+	}
+	return ""
 }
