@@ -2,6 +2,7 @@ package git
 
 import (
 	"github.com/leash/leash/tools/internal/commands/git/internal/blame"
+	"github.com/leash/leash/tools/internal/commands/git/internal/checkout"
 	"github.com/leash/leash/tools/internal/commands/git/internal/commit"
 	"github.com/leash/leash/tools/internal/commands/git/internal/files"
 	"github.com/leash/leash/tools/internal/commands/git/internal/grep"
@@ -12,6 +13,7 @@ import (
 	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
 	"github.com/leash/leash/tools/internal/commands/git/internal/setup"
 	"github.com/leash/leash/tools/internal/commands/git/internal/stage"
+	"github.com/leash/leash/tools/internal/commands/git/internal/stash"
 	"github.com/leash/leash/tools/internal/commands/git/internal/status"
 )
 
@@ -38,7 +40,9 @@ var commands = map[string]command{
 	"check-attr":       {files.CheckAttr, repository},
 	"check-ignore":     {files.CheckIgnore, workTree},
 	"check-ref-format": {refs.CheckRefFormat, nothing},
+	"checkout":         {checkout.Main, workTree},
 	"cherry":           {history.Cherry, repository},
+	"clean":            {stage.Clean, workTree},
 	"commit":           {commit.Main, workTree},
 	"commit-tree":      {commit.Tree, repository},
 	"config":           {setup.Config, nothing},
@@ -56,17 +60,23 @@ var commands = map[string]command{
 	"ls-files":         {files.LsFiles, repository},
 	"ls-tree":          {lookup.LsTree, repository},
 	"merge-base":       {lookup.MergeBase, repository},
+	"mv":               {stage.Move, workTree},
 	"name-rev":         {naming.NameRev, repository},
 	"reflog":           {history.Reflog, repository},
 	"remote":           {setup.Remote, repository},
+	"reset":            {checkout.Reset, workTree},
+	"restore":          {checkout.Restore, workTree},
 	"rev-list":         {history.RevList, repository},
 	"rev-parse":        {lookup.RevParse, nothing},
+	"rm":               {stage.Remove, workTree},
 	"shortlog":         {history.Shortlog, repository},
 	"show":             {history.Show, repository},
 	"show-ref":         {lookup.ShowRef, repository},
 	"stage":            {stage.Add, workTree},
+	"stash":            {stash.Main, workTree},
 	"status":           {status.Main, workTree},
 	"submodule":        {lookup.Submodule, workTree},
+	"switch":           {checkout.Switch, workTree},
 	"symbolic-ref":     {refs.SymbolicRef, repository},
 	"tag":              {refs.Tag, repository},
 	"update-ref":       {refs.UpdateRef, repository},

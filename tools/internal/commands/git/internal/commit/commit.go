@@ -83,7 +83,7 @@ func Main(r *repo.Repo, args []string) {
 		c.showStatus(staged, commit.Parents)
 		return
 	}
-	refuseUnmerged(staged)
+	refuseUnmerged(r, staged)
 	commit.Tree = r.WriteTree(staged)
 	if commit.Tree == treeOfFirst(r, commit.Parents) && !c.allowsEmpty && len(commit.Parents) < 2 {
 		if c.amend {
@@ -198,11 +198,11 @@ func (c *committer) stage(spec pattern.Pathspec) *index.Index {
 	return partial
 }
 
-func refuseUnmerged(x *index.Index) {
+func refuseUnmerged(r *repo.Repo, x *index.Index) {
 	if paths := x.Unmerged(); len(paths) > 0 {
+		r.Println("U\t" + strings.Join(paths, "\nU\t"))
 		fail.With(fail.StatusFatal, "error: Committing is not possible because you have unmerged files.\n"+
-			"hint: Fix them, and mark each as resolved with 'git add/rm <file>': %s\nfatal: Exiting because of an unresolved conflict.",
-			strings.Join(paths, ", "))
+			"hint: Fix them, and mark each as resolved with 'git add/rm <file>'.\nfatal: Exiting because of an unresolved conflict.")
 	}
 }
 

@@ -140,6 +140,14 @@ func (item *Item) Matches(name string) bool {
 	return item.wildcard != nil && item.begins(name, item.fixed) && item.wildcard(name)
 }
 
+// Clone returns the same pathspec, whose items are marked as used apart from these.
+func (s Pathspec) Clone() (clone Pathspec) {
+	for _, item := range s.Items {
+		clone.Items = append(clone.Items, new(*item))
+	}
+	return clone
+}
+
 // IsEmpty reports whether the pathspec has no items.
 func (s Pathspec) IsEmpty() bool { return len(s.Items) == 0 }
 

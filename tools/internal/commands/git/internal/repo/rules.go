@@ -105,3 +105,6 @@ func (r *Repo) Proper(s gitobject.Signature) gitobject.Signature {
 	s.Name, s.Email = cmp.Or(proper.name, s.Name), cmp.Or(proper.email, s.Email)
 	return s
 }
+
+// ForgetAttributes has the attribute files read again, after one has changed.
+func (r *Repo) ForgetAttributes() { r.attributes = nil }

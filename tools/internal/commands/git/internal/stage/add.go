@@ -90,11 +90,12 @@ func (a *adder) untracked() []string {
 	if !a.addsNew() {
 		return nil
 	}
-	listing := worktree.Listing{Spec: a.spec, Ignorer: a.r.Ignorer()}
+	listing := worktree.Listing{Spec: a.spec.Clone(), Ignorer: a.r.Ignorer()}
 	if a.force {
 		listing.Ignorer = &pattern.Ignorer{}
 	}
-	return worktree.List(a.r, listing).Untracked
+	// Only now are the items marked as used, so that an ignored file does not count.
+	return slices.DeleteFunc(worktree.List(a.r, listing).Untracked, func(path string) bool { return !a.spec.Matches(path) })
 }
 
 // checkPathspec refuses what names nothing, and complains of what is named although it is ignored.

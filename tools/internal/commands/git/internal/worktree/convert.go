@@ -89,6 +89,25 @@ func ToStored(r *repo.Repo, path string, data []byte) []byte {
 	return bytes.ReplaceAll(data, crlf, lf)
 }
 
+// warnOfLineEnds tells if a file would not be checked out with the line ends that it has now.
+func warnOfLineEnds(r *repo.Repo, path string, stored []byte) {
+	if !conversionOf(r, path).text || !r.Config.Bool("core.safecrlf", true) {
+		return
+	}
+	now, later := bytes.Count([]byte(repo.ReadText(r.Abs(path))), crlf), bytes.Count(toWorking(r, path, stored), crlf)
+	from, to := "CRLF", "LF"
+	if now < later {
+		from, to = to, from
+	}
+	switch {
+	case now == later:
+	case r.Config.Bool("core.safecrlf", false):
+		fail.Fatalf("%s would be replaced by %s in %s", from, to, path)
+	default:
+		r.Stderrf("warning: in the working copy of '%s', %s will be replaced by %s the next time Git touches it\n", path, from, to)
+	}
+}
+
 func stagedID(r *repo.Repo, path string) gitobject.ID {
 	if stages := r.Index().Stages(path); len(stages) > 0 && stages[0].Mode.IsFile() {
 		return stages[0].ID

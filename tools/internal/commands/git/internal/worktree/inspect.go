@@ -52,6 +52,19 @@ func (w *Inspector) Lstat(path string) (sys.Info, bool) {
 	return info, err == nil
 }
 
+// Occupant returns what is at a path, or the file that stands in the place of one of its folders, or "".
+func (w *Inspector) Occupant(path string) (string, sys.Info) {
+	for end := range len(path) + 1 {
+		if end < len(path) && path[end] != '/' {
+			continue
+		}
+		if info, exists := w.Lstat(path[:end]); exists && (end == len(path) || !info.Mode.IsDir()) {
+			return path[:end], info
+		}
+	}
+	return "", sys.Info{}
+}
+
 // modeOf returns the mode that a file would be added with, given the one that it has in the index, or 0.
 func (w *Inspector) modeOf(info sys.Info, staged gitobject.Mode) gitobject.Mode {
 	switch {
@@ -198,7 +211,11 @@ func (w *Inspector) Stage(x *index.Index, path string, dry bool) (changed, exist
 	default:
 		if f.Mode != gitobject.ModeSubmodule && (f.ID != old.ID || old.IntentToAdd || !w.r.Has(f.ID)) {
 			RefuseFiltered(w.r, path)
-			f.ID = w.r.Store(gitobject.KindBlob, Read(w.r, path))
+			data := Read(w.r, path)
+			if f.Mode.IsFile() {
+				warnOfLineEnds(w.r, path, data)
+			}
+			f.ID = w.r.Store(gitobject.KindBlob, data)
 		}
 		x.Set(f.Entry(path))
 	}

@@ -1,0 +1,166 @@
+package stash
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/leash/leash/internal/gitobject"
+	"github.com/leash/leash/tools/internal/commands/git/internal/checkout"
+	"github.com/leash/leash/tools/internal/commands/git/internal/diff"
+	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
+	"github.com/leash/leash/tools/internal/commands/git/internal/index"
+	"github.com/leash/leash/tools/internal/commands/git/internal/opts"
+	"github.com/leash/leash/tools/internal/commands/git/internal/pattern"
+	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
+	"github.com/leash/leash/tools/internal/commands/git/internal/stage"
+	"github.com/leash/leash/tools/internal/commands/git/internal/worktree"
+)
+
+type pusher struct {
+	r       *repo.Repo
+	spec    pattern.Pathspec
+	message string
+
+	keepsIndex, untrackedToo, ignoredToo, quiet bool
+}
+
+func push(r *repo.Repo, command string, args []string) {
+	s, p := &pusher{r: r}, opts.New("stash [push | list | show | pop | apply | drop | clear | branch] [<options>] [--] [<pathspec>...]")
+	p.String(&s.message, "m,message")
+	p.Bool(&s.keepsIndex, "k,keep-index")
+	p.Bool(&s.untrackedToo, "u,include-untracked")
+	p.Bool(&s.ignoredToo, "a,all")
+	p.Bool(&s.quiet, "q,quiet")
+	p.Refuse("p,patch,S,staged")
+	p.PathFile()
+	operands := p.ParseWithPathFile(args).All()
+	if command == "save" {
+		s.message, operands = cmp.Or(strings.Join(operands, " "), s.message), nil
+	}
+	s.spec, s.untrackedToo = r.Parse(operands), s.untrackedToo || s.ignoredToo
+	s.check()
+	staged, untracked := r.WriteTree(r.Index()), s.untracked()
+	working := s.working()
+	if len(untracked.Entries) == 0 && !s.differs(staged) && !s.differs(working) {
+		s.say("No local changes to save")
+		return
+	}
+	s.say("Saved working directory and index state " + s.store(working, staged, untracked))
+	s.remove(untracked)
+	if s.keepsIndex {
+		checkout.Force(r, staged, s.spec)
+	}
+	r.SaveIndex()
+}
+
+func (s *pusher) say(line string) {
+	if !s.quiet {
+		s.r.Println(line)
+	}
+}
+
+func (s *pusher) check() {
+	r := s.r
+	if !s.untrackedToo {
+		stage.Tracked(r.Index(), s.spec)
+		stage.RefuseUnknown(r, s.spec)
+	}
+	refuseUnmerged(r)
+	if r.Head() == nil {
+		fail.With(fail.StatusError, "You do not have the initial commit yet")
+	}
+	for _, e := range r.Index().Entries {
+		if e.IntentToAdd {
+			fail.Errorf("'%s' is only marked to be added: add it, or reset it\nCannot save the current worktree state", e.Path)
+		}
+	}
+}
+
+func refuseUnmerged(r *repo.Repo) {
+	if unmerged := r.Index().Unmerged(); len(unmerged) > 0 {
+		r.Println(strings.Join(unmerged, ": needs merge\n") + ": needs merge")
+		fail.Quietly(fail.StatusError)
+	}
+}
+
+func (s *pusher) differs(tree gitobject.ID) bool {
+	return len(diff.Trees(s.r, s.r.HeadTree(), tree, s.spec)) > 0
+}
+
+func (s *pusher) ignorer() *pattern.Ignorer {
+	if s.ignoredToo {
+		return &pattern.Ignorer{}
+	}
+	return s.r.Ignorer()
+}
+
+// untracked stores the untracked files that go into the stash.
+func (s *pusher) untracked() *index.Index {
+	x, w := index.New(nil), worktree.Inspect(s.r)
+	if !s.untrackedToo {
+		return x
+	}
+	for _, path := range worktree.List(s.r, worktree.Listing{Spec: s.spec, Ignorer: s.ignorer()}).Untracked {
+		if strings.HasSuffix(path, "/") {
+			s.r.Stderrf("Ignoring path %s\n", path)
+		} else {
+			w.Stage(x, path, false)
+		}
+	}
+	return x
+}
+
+// working stores the tracked files as the work tree has them.
+func (s *pusher) working() gitobject.ID {
+	x, w := s.r.Index().Clone(), worktree.Inspect(s.r)
+	paths := stage.Tracked(x, s.spec)
+	for _, p := range diff.Staged(s.r, s.r.HeadTree(), s.spec) {
+		if p.Status == diff.Deleted {
+			paths = append(paths, p.Old.Path)
+		}
+	}
+	for _, path := range paths {
+		w.Stage(x, path, false)
+	}
+	return s.r.WriteTree(x)
+}
+
+// store makes the entry's commits, adds it to the list, and returns its description.
+func (s *pusher) store(working, staged gitobject.ID, untracked *index.Index) string {
+	r, head := s.r, s.r.Head()
+	commit := func(tree gitobject.ID, message string, parents ...gitobject.ID) gitobject.ID {
+		c := gitobject.Commit{Tree: tree, Parents: parents, Author: r.Identity(repo.Author), Committer: r.Identity(repo.Committer), Message: message}
+		return r.Store(gitobject.KindCommit, c.Encode())
+	}
+	branch := cmp.Or(r.Branch(), "(no branch)")
+	place := branch + ": " + r.Short(head.ID) + " " + head.Subject()
+	parents := []gitobject.ID{head.ID, commit(staged, "index on "+place+"\n", head.ID)}
+	if s.untrackedToo {
+		parents = append(parents, commit(r.WriteTree(untracked), "untracked files on "+place+"\n"))
+	}
+	description := "WIP on " + place
+	if s.message != "" {
+		description = "On " + branch + ": " + s.message
+	}
+	r.UpdateRef(repo.Stash, commit(working, description, parents...), description)
+	return description
+}
+
+// remove takes what was stashed out of the index and the work tree.
+func (s *pusher) remove(untracked *index.Index) {
+	r := s.r
+	if !s.spec.IsEmpty() {
+		for _, e := range untracked.Entries {
+			worktree.Remove(r, e.Path)
+		}
+		checkout.Force(r, r.HeadTree(), s.spec)
+		return
+	}
+	if s.untrackedToo {
+		cleaner := stage.Cleaner{Repo: r, Ignorer: s.ignorer(), Folders: true}
+		for _, path := range cleaner.Find() {
+			cleaner.Remove(path)
+		}
+	}
+	checkout.ResetTo(r, "HEAD", "hard", false)
+}
