@@ -62,6 +62,9 @@ func (b *bench) compare() error {
 	if b.selected("python") {
 		err = errors.Join(err, b.python())
 	}
+	if b.selected("git") {
+		err = errors.Join(err, b.git())
+	}
 	if b.selected("state") {
 		err = errors.Join(err, b.state())
 	}
