@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 const (
@@ -38,4 +39,25 @@ func appendLiteral(out, data []byte) []byte {
 // AppendBinary appends the body of a binary patch that can also be reversed.
 func AppendBinary(out, before, after []byte) []byte {
 	return appendLiteral(appendLiteral(append(out, "GIT binary patch\n"...), after), before)
+}
+
+// DecodeLine reads a line of a binary patch, without its end.
+func DecodeLine(line string) (data []byte, ok bool) {
+	const groupDigits = 5
+	if line == "" || len(line)%groupDigits != 1 {
+		return nil, false
+	}
+	for digits := line[1:]; digits != ""; digits = digits[groupDigits:] {
+		var value uint64
+		for i := range groupDigits {
+			digit := strings.IndexByte(base85, digits[i])
+			if digit < 0 {
+				return nil, false
+			}
+			value = value*uint64(len(base85)) + uint64(digit)
+		}
+		data = binary.BigEndian.AppendUint32(data, uint32(value))
+	}
+	length := strings.IndexByte(letters, line[0]) + 1
+	return data[:min(length, len(data))], length > 0 && length <= len(data)
 }

@@ -60,3 +60,8 @@ func copied(base, delta []byte) (piece, rest []byte) {
 	}
 	return base[offset : offset+size], rest
 }
+
+// ApplyDelta builds a file of at most maxSize bytes from a base and the delta of a binary patch.
+func ApplyDelta(base, delta []byte, maxSize int64) ([]byte, error) {
+	return (&Objects{maxSize: maxSize}).applyDelta(base, delta)
+}

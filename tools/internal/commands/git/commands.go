@@ -1,6 +1,7 @@
 package git
 
 import (
+	"github.com/leash/leash/tools/internal/commands/git/internal/apply"
 	"github.com/leash/leash/tools/internal/commands/git/internal/blame"
 	"github.com/leash/leash/tools/internal/commands/git/internal/checkout"
 	"github.com/leash/leash/tools/internal/commands/git/internal/commit"
@@ -34,6 +35,7 @@ type command struct {
 var commands = map[string]command{
 	"add":              {stage.Add, workTree},
 	"annotate":         {blame.Annotate, repository},
+	"apply":            {apply.Main, nothing},
 	"blame":            {blame.Main, repository},
 	"branch":           {refs.Branch, repository},
 	"cat-file":         {lookup.CatFile, repository},

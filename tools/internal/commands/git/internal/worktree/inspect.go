@@ -225,9 +225,10 @@ func (w *Inspector) Stage(x *index.Index, path string, dry bool) (changed, exist
 // Renormalize stages a file afresh, as if its line ends had never been committed otherwise.
 func (w *Inspector) Renormalize(x *index.Index, path string, dry bool) {
 	old := x.Find(path, 0)
-	if _, exists := w.Lstat(path); dry || !exists || old == nil || !old.Mode.IsFile() {
+	if info, _ := w.Lstat(path); dry || !info.Mode.IsRegular() || old == nil || !old.Mode.IsFile() {
 		return
 	}
-	x.Set(&index.Entry{Path: path, Mode: old.Mode, ID: gitobject.EmptyBlob, IntentToAdd: true})
-	w.Stage(x, path, false)
+	RefuseFiltered(w.r, path)
+	x.Set(&index.Entry{Path: path, Mode: old.Mode, ID: gitobject.EmptyBlob})
+	x.Set(&index.Entry{Path: path, Mode: old.Mode, ID: w.r.Store(gitobject.KindBlob, Read(w.r, path))})
 }
