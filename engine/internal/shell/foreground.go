@@ -1,10 +1,6 @@
 package shell
 
-import (
-	"slices"
-
-	"github.com/leash/leash/engine/internal/proc"
-)
+import "github.com/leash/leash/engine/internal/proc"
 
 // await waits for a process in the foreground, where traps wait too.
 func (sh *shell) await(child *proc.Process) int {
@@ -46,10 +42,6 @@ func (sh *shell) awaitAll(children []*proc.Process, statuses []int, reportSignal
 	sh.collectSignals()
 	if sh.interrupted {
 		sh.dieOf(proc.SIGINT)
-	}
-	if slices.Contains(sh.pending, proc.SIGINT) {
-		sh.status = statuses[len(children)-1]
-		sh.handleSignals() // before the ERR trap
 	}
 }
 

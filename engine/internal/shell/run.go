@@ -94,6 +94,7 @@ func isRedirectedSubshell(p *parse.Pipeline) bool {
 // failed runs the ERR trap and applies errexit.
 func (sh *shell) failed(line int, trapped bool) {
 	if trapped {
+		sh.handleSignals()
 		sh.line = line
 		sh.runTrap(trapErr)
 	}
