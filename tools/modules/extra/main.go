@@ -62,6 +62,7 @@ import (
 	"github.com/leash/leash/tools/internal/commands/test"
 	"github.com/leash/leash/tools/internal/commands/timeout"
 	"github.com/leash/leash/tools/internal/commands/touch"
+	"github.com/leash/leash/tools/internal/commands/tput"
 	"github.com/leash/leash/tools/internal/commands/tree"
 	"github.com/leash/leash/tools/internal/commands/truncate"
 	"github.com/leash/leash/tools/internal/commands/tsort"
@@ -154,6 +155,7 @@ func init() {
 		"test":      test.Main,
 		"timeout":   timeout.Main,
 		"touch":     touch.Main,
+		"tput":      tput.Main,
 		"tree":      tree.Main,
 		"truncate":  truncate.Main,
 		"tsort":     tsort.Main,
