@@ -20,6 +20,10 @@ const (
 )
 
 func (w *rewriter) code() error {
+	var recursive []bool
+	if w.trusted {
+		recursive = w.findRecursion()
+	}
 	next := 0
 	_, err := w.Rewrite(wasm.CodeSection, func(r *wasm.Reader, out []byte) []byte {
 		if next == len(w.functionTypes) {
@@ -27,7 +31,7 @@ func (w *rewriter) code() error {
 			return out
 		}
 		body := &wasm.Reader{Rest: r.Sized()}
-		out = wasm.AppendSized(out, w.body(body, w.parameters[w.functionTypes[next]]))
+		out = wasm.AppendSized(out, w.body(body, w.parameters[w.functionTypes[next]], !w.trusted || recursive[next]))
 		if next++; body.Err != nil {
 			r.Fail(body.Err)
 		}
@@ -38,7 +42,7 @@ func (w *rewriter) code() error {
 
 func isCall(in wasm.Instruction) bool { return in.Op == wasm.Call || in.Op == wasm.CallIndirect }
 
-func (w *rewriter) body(r *wasm.Reader, parameters uint32) []byte {
+func (w *rewriter) body(r *wasm.Reader, parameters uint32, ticks bool) []byte {
 	start := r.Rest
 	locals := r.Locals() + uint64(parameters)
 	if locals > maxLocals {
@@ -64,11 +68,9 @@ func (w *rewriter) body(r *wasm.Reader, parameters uint32) []byte {
 		// The compiler may give every value in a function its own slot on the stack.
 		out = w.enterFrame(out, depthLocal, int32(64+16*locals+uint64(len(code))))
 	}
-	// One of our own functions that calls nothing ends soon, or ticks in a loop.
-	if !w.trusted || slices.ContainsFunc(code, isCall) {
-		out = w.tick(out, cost)
+	if ticks {
+		out = append(w.spend(w.price(out, cost)), wasm.End)
 	}
-	var open nesting
 	for i, in := range code {
 		w.forbidOwnState(r, in, depthLocal)
 		switch {
@@ -81,19 +83,7 @@ func (w *rewriter) body(r *wasm.Reader, parameters uint32) []byte {
 		case wasm.Call, wasm.RefFunc:
 			out = wasm.Indexed(out, in.Op, w.function(r, uint32(in.Arg)))
 		case wasm.Loop:
-			out, open = w.enterLoop(out, in, cost), open.enter(1)
-		case wasm.Block, wasm.If:
-			out, open = append(out, in.Raw...), open.enter(0)
-		case wasm.End:
-			out, open = open.leave(out)
-		case wasm.Br, wasm.BrIf:
-			out = wasm.Indexed(out, in.Op, open.label(r, uint32(in.Arg)))
-		case wasm.BrTable:
-			labels := in.Labels()
-			out = wasm.Indexed(out, in.Op, uint32(len(labels)-1))
-			for _, label := range labels {
-				out = wasm.AppendUint(out, open.label(r, label))
-			}
+			out = w.enterLoop(out, in, cost)
 		default:
 			out = append(out, in.Raw...)
 		}
@@ -116,65 +106,34 @@ func (w *rewriter) forbidOwnState(r *wasm.Reader, in wasm.Instruction, depthLoca
 	}
 }
 
-func (w *rewriter) tick(out []byte, cost int32) []byte {
-	return w.spend(wasm.Const(wasm.Indexed(out, wasm.GlobalGet, w.fuel), cost))
+// price puts the fuel and a cost on the operand stack.
+func (w *rewriter) price(out []byte, cost int32) []byte {
+	return wasm.Const(wasm.Indexed(out, wasm.GlobalGet, w.fuel), cost)
 }
 
-// spend takes the fuel and a price from the operand stack, and refuels if too little is left.
+// spend takes the fuel and a cost from the operand stack. It leaves open the block that refuels if too
+// little is left. That is an else, which wazero puts out of the way.
 func (w *rewriter) spend(out []byte) []byte {
-	return w.refuelIfEmpty(wasm.Indexed(append(out, wasm.I32Sub), wasm.GlobalSet, w.fuel))
+	out = wasm.Indexed(append(out, wasm.I32Sub), wasm.GlobalSet, w.fuel)
+	out = append(wasm.Const(wasm.Indexed(out, wasm.GlobalGet, w.fuel), 0), wasm.I32GeS, wasm.If, wasm.Void, wasm.Else)
+	return wasm.Indexed(wasm.Indexed(out, wasm.Call, w.imported), wasm.GlobalSet, w.fuel)
 }
 
-func (w *rewriter) isEmpty(out []byte) []byte {
-	return append(wasm.Const(wasm.Indexed(out, wasm.GlobalGet, w.fuel), 0), wasm.I32LtS)
-}
-
-func (w *rewriter) refuelIfEmpty(out []byte) []byte {
-	out = wasm.Indexed(append(w.isEmpty(out), wasm.If, wasm.Void), wasm.Call, w.imported)
-	return append(wasm.Indexed(out, wasm.GlobalSet, w.fuel), wasm.End)
-}
-
-// enterLoop opens two loops for one. The inner only counts, and leaves for the
-// outer to refuel, because a call inside it would keep its variables out of registers.
+// enterLoop starts the turn again after refuelling, because a call on the way to the body would keep
+// its variables out of registers. A loop with a type may have operands, which that branch could not carry.
 func (w *rewriter) enterLoop(out []byte, loop wasm.Instruction, cost int32) []byte {
-	out = append(w.refuelIfEmpty(append(out, loop.Raw...)), loop.Raw...)
-	out = append(wasm.Const(wasm.Indexed(out, wasm.GlobalGet, w.fuel), cost), wasm.I32Sub)
-	return append(w.isEmpty(wasm.Indexed(out, wasm.GlobalSet, w.fuel)), wasm.BrIf, 1)
-}
-
-// nesting holds, for each open block, how many loops were added up to and around it.
-type nesting []uint32
-
-func (n nesting) added(blocks int) uint32 {
-	if blocks == 0 {
-		return 0
+	out = w.spend(w.price(append(out, loop.Raw...), cost))
+	if loop.Arg < 0 {
+		out = append(out, wasm.Br, 1)
 	}
-	return n[blocks-1]
-}
-
-func (n nesting) enter(added uint32) nesting { return append(n, n.added(len(n))+added) }
-
-func (n nesting) leave(out []byte) ([]byte, nesting) {
-	if len(n) > 0 && n.added(len(n)) > n.added(len(n)-1) {
-		out = append(out, wasm.End)
-	}
-	return append(out, wasm.End), n[:max(0, len(n)-1)]
-}
-
-// label renumbers a branch, to pass the added loops on its way.
-func (n nesting) label(r *wasm.Reader, label uint32) uint32 {
-	if label > uint32(len(n)) {
-		r.Fail(fmt.Errorf("label %d does not exist", label))
-		return 0
-	}
-	return label + n.added(len(n)) - n.added(len(n)-int(label))
+	return append(out, wasm.End)
 }
 
 // chargeLength spends fuel for the length on top of the operand stack, and leaves it there.
 func (w *rewriter) chargeLength(out []byte) []byte {
 	out = wasm.Indexed(wasm.Indexed(out, wasm.GlobalSet, w.scratch), wasm.GlobalGet, w.fuel)
 	out = append(wasm.Const(wasm.Indexed(out, wasm.GlobalGet, w.scratch), bytesPerTickShift), wasm.I32ShrU)
-	return wasm.Indexed(w.spend(out), wasm.GlobalGet, w.scratch)
+	return wasm.Indexed(append(w.spend(out), wasm.End), wasm.GlobalGet, w.scratch)
 }
 
 // enterFrame keeps the stack's depth in a local. Storing that before each call leaves nothing to undo on return.

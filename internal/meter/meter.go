@@ -14,7 +14,7 @@ import (
 )
 
 // Version changes with what [Rewrite] produces, since its results are cached.
-const Version = 1
+const Version = 2
 
 // What a metered module imports and exports.
 const (
@@ -46,7 +46,7 @@ type rewriter struct {
 }
 
 // Rewrite returns the metered form of a module. One that is trusted exports
-// its globals, so that an instance can be reset. One that is not has its call
+// its globals, so that an instance can be reset, and counts only the entries that recursion needs. One that is not has its call
 // depth metered too, since the native stack is outside its linear memory.
 func Rewrite(binary []byte, trusted bool) ([]byte, error) {
 	module, err := wasm.Decode(binary)

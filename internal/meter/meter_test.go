@@ -3,6 +3,7 @@ package meter
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -54,7 +55,7 @@ func run(t *testing.T, binary []byte) (result uint64, err error) {
 }
 
 var (
-	// countTo100 leaves two nested loops by a br_table, so every label has to be renumbered.
+	// countTo100 leaves two nested loops by a br_table.
 	countTo100 = []byte{
 		wasm.Block, wasm.Void, wasm.Loop, wasm.Void, wasm.Loop, wasm.Void,
 		wasm.LocalGet, 0, wasm.I32Const, 1, wasm.I32Add, wasm.LocalTee, 0, wasm.I32Const, 0xe3, 0, wasm.I32GtU, wasm.BrTable, 1, 1, 2,
@@ -84,14 +85,57 @@ func TestMetering(t *testing.T) {
 	}
 }
 
+// A trusted function counts its entries only if it needs to, so each kind of cycle has to be found.
+func TestTrustedRecursionIsMetered(t *testing.T) {
+	// tree(n) calls a function twice with n-1, so it takes long without a loop or a deep stack.
+	tree := func(call ...byte) []byte {
+		half := append([]byte{wasm.LocalGet, 0, wasm.I32Const, 1, wasm.I32Sub}, call...)
+		return slices.Concat([]byte{0, wasm.LocalGet, 0, wasm.If, wasm.Void}, half, half, []byte{wasm.End, wasm.End})
+	}
+	for name, bodies := range map[string][][]byte{
+		"direct": {tree(wasm.Call, 1)}, "mutual": {tree(wasm.Call, 2), tree(wasm.Call, 3), tree(wasm.Call, 2)},
+		"through a table": {tree(wasm.Call, 2), tree(wasm.I32Const, 0, wasm.CallIndirect, 1, 0)},
+	} {
+		m, err := wasm.Decode(moduleWith(wasm.I32Const, 20, wasm.Call, 1, wasm.I32Const, 0))
+		if err != nil {
+			t.Fatal(err)
+		}
+		const functionReference = 0x70
+		m.Append(wasm.TypeSection, []byte{0x60, 1, wasm.I32, 0})
+		m.Append(wasm.TableSection, []byte{functionReference, 0, 1})
+		m.Append(wasm.ElementSection, []byte{0, wasm.I32Const, 0, wasm.End, 1, 1})
+		for _, body := range bodies {
+			m.Append(wasm.FunctionSection, []byte{1})
+			m.Append(wasm.CodeSection, wasm.AppendSized(nil, body))
+		}
+		metered, err := Rewrite(m.Encode(), true)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := run(t, metered); !errors.Is(err, errOutOfFuel) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
 func TestAModuleCannotReachTheMeter(t *testing.T) {
 	for name, code := range map[string][]byte{
 		"global": {wasm.I32Const, 9, wasm.GlobalSet, 0}, "local": {wasm.I32Const, 0, wasm.LocalSet, 1},
-		"function": {wasm.Call, 1}, "label": {wasm.Loop, wasm.Void, wasm.Br, 2, wasm.End}, "instruction": {0x12, 0},
+		"function": {wasm.Call, 1}, "instruction": {0x12, 0},
 	} {
 		if _, err := Rewrite(moduleWith(append(code, wasm.I32Const, 0)...), false); err == nil || !strings.Contains(err.Error(), name) {
 			t.Errorf("%s: got %v", name, err)
 		}
+	}
+}
+
+func TestABranchOutOfTheFunctionStaysInvalid(t *testing.T) {
+	metered, err := Rewrite(moduleWith(wasm.Loop, wasm.Void, wasm.Br, 2, wasm.End, wasm.I32Const, 0), false)
+	if err == nil {
+		_, err = run(t, metered)
+	}
+	if err == nil || !strings.Contains(err.Error(), "invalid br") {
+		t.Errorf("got %v", err)
 	}
 }
 

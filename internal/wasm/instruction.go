@@ -24,6 +24,7 @@ const (
 	LocalTee      = 0x22
 	GlobalGet     = 0x23
 	GlobalSet     = 0x24
+	I32Load       = 0x28
 	I64Load       = 0x29
 	I64Store      = 0x37
 	I32Const      = 0x41
@@ -31,6 +32,7 @@ const (
 	I32Eqz        = 0x45
 	I32LtS        = 0x48
 	I32GtU        = 0x4b
+	I32GeS        = 0x4e
 	I32LeU        = 0x4d
 	I64Eqz        = 0x50
 	I64Ne         = 0x52

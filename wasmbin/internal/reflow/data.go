@@ -1,7 +1,8 @@
 package reflow
 
 import (
-	"errors"
+	"bytes"
+	"encoding/binary"
 
 	"github.com/leash/leash/internal/wasm"
 )
@@ -16,27 +17,41 @@ func (m *module) mergeData() error {
 	if err != nil {
 		return err
 	}
-	var segments, pending []byte
-	var count uint32
-	var start int64
-	flush := func() {
-		if len(pending) > 0 {
-			segments = wasm.AppendSized(append(wasm.Const(append(segments, 0), int32(start)), wasm.End), pending)
-			pending, count = pending[:0], count+1
-		}
-	}
+	var memory []byte
 	for _, s := range original {
-		gap := s.Address - start - int64(len(pending))
-		if gap < 0 {
-			return errors.New("the data segments overlap")
-		}
-		if gap > maxGap {
-			flush()
-			start, gap = s.Address, 0
-		}
-		pending = append(append(pending, make([]byte, gap)...), s.Data...)
+		memory = append(memory, make([]byte, max(0, int(s.Address)+len(s.Data)-len(memory)))...)
+		copy(memory[s.Address:], s.Data)
 	}
-	flush()
+	thinFunctionTable(memory)
+	var segments []byte
+	var count uint32
+	gap := make([]byte, maxGap+1)
+	for rest := memory; ; count++ {
+		if rest = bytes.TrimLeft(rest, "\x00"); len(rest) == 0 {
+			break
+		}
+		start := len(memory) - len(rest)
+		data, after, _ := bytes.Cut(rest, gap)
+		segments = wasm.AppendSized(append(wasm.Const(append(segments, 0), int32(start)), wasm.End), data)
+		rest = after
+	}
 	m.Module[wasm.DataSection] = append(wasm.AppendUint(nil, count), segments...)
 	return nil
+}
+
+// thinFunctionTable clears most of the table that leads from an address to its function, which is a fifth of
+// a module. It has the same entry 16 times for each function, and on wasm runtime.findfunc reads only the first.
+// An entry only says where to start searching, so one of zeros would still give the right answer.
+func thinFunctionTable(memory []byte) {
+	const entrySize, copies = 20, 16
+	entries := func(function uint32) []byte {
+		entry := make([]byte, entrySize)
+		binary.LittleEndian.PutUint32(entry, function)
+		return bytes.Repeat(entry, copies)
+	}
+	at := bytes.Index(memory, append(entries(1), entries(2)...))
+	for function := uint32(1); at >= 0 && bytes.HasPrefix(memory[at:], entries(function)); function++ {
+		clear(memory[at+entrySize : at+entrySize*copies])
+		at += entrySize * copies
+	}
 }

@@ -122,6 +122,9 @@ func (e *emitter) resume(r *region, first int) {
 		return
 	}
 	e.add(op(wasm.LocalGet, resumeLocal))
+	if r.parent == nil { // a goroutine ends by returning to the second block of runtime.goexit
+		e.add(op(wasm.I32Const, e.segments[0].lastPC), op(wasm.I32GtU, 0))
+	}
 	e.begin(wasm.If, label{segment: first})
 	for i, w := range ways {
 		if i == len(ways)-1 {
@@ -138,6 +141,8 @@ func (e *emitter) segment(index, next int) {
 	code := e.segments[index].code
 	for i := 0; i < len(code); i++ {
 		switch in := code[i]; in.Op {
+		case opUnwind:
+			e.branch(wasm.Br, unwinding)
 		case opUnwindIf:
 			e.branch(wasm.BrIf, unwinding)
 		case opJump:

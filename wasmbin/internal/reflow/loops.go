@@ -36,7 +36,7 @@ func (f *function) findLoops() (*region, bool) {
 		state[i] = finished
 	}
 	for i, s := range f.segments {
-		if s.resumable && state[i] == unseen {
+		if (i == 0 || s.resumable) && state[i] == unseen {
 			isRoot[i] = true
 			visit(i)
 		}

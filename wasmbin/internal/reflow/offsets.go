@@ -6,50 +6,46 @@ import "github.com/leash/leash/internal/wasm"
 const nilPage = 4096
 
 var (
-	addOffset = pattern{op(wasm.I64Const, anyArg), op(wasm.I64Add, 0), op(wasm.I32WrapI64, 0)}
-	wideStack = pattern{op(wasm.LocalGet, stackLocal), op(wasm.I64ExtendI32U, 0)}
+	addOffset   = pattern{op(wasm.I64Const, anyArg), op(wasm.I64Add, 0), op(wasm.I32WrapI64, 0)}
+	inFrame     = pattern{op(wasm.LocalGet, stackLocal), op(wasm.I32Const, anyArg), op(wasm.I32Add, 0)}
+	wideInFrame = append(inFrame[:len(inFrame):len(inFrame)], op(wasm.I64ExtendI32U, 0), op(wasm.I64Const, anyArg), op(wasm.I64Add, 0))
 )
 
 // foldOffsets moves a constant that is added to an address into the load or
 // store that uses it. wazero then checks the bounds once for each base.
 func foldOffsets(code []wasm.Instruction) []wasm.Instruction {
+	fold := func(offset int64, next int) bool {
+		user := userOfAddress(code, next)
+		if user >= 0 {
+			code[user] = access(offsetOf(code[user])+offset, code[user].Op)
+		}
+		return user >= 0
+	}
 	var out []wasm.Instruction
 	for i := 0; i < len(code); i++ {
-		offset, onStack := code[i].Arg, i >= len(wideStack) && wideStack.starts(code[i-len(wideStack):])
-		if addOffset.starts(code[i:]) && offset >= 0 && (offset < nilPage || onStack) {
-			if access := userOfAddress(code[i+len(addOffset):]); access != nil {
-				r := wasm.Reader{Rest: access.Raw[1:]}
-				alignment, own := r.Uint(), r.Uint()
-				access.Raw = wasm.AppendUint(wasm.Indexed(nil, access.Op, alignment), own+uint32(offset))
-				i += len(addOffset) - 1
-			}
+		in := code[i]
+		switch {
+		case addOffset.starts(code[i:]) && in.Arg >= 0 && in.Arg < nilPage && fold(in.Arg, i+len(addOffset)):
+			i += len(addOffset) - 1
+			in = code[i]
+		case inFrame.starts(code[i:]) && code[i+1].Arg >= 0 && fold(code[i+1].Arg, i+len(inFrame)):
+			i += len(inFrame) - 1
 		}
-		out = append(out, code[i])
+		out = append(out, in)
 	}
 	return out
 }
 
-// userOfAddress finds the load or store whose address is on top of the operand stack, if only plain computing lies between.
-func userOfAddress(code []wasm.Instruction) *wasm.Instruction {
-	above := 0
-	for i := range code {
-		var pops, pushes int
-		switch o := code[i].Op; {
-		case o >= 0x28 && o <= 0x35 && above == 0, o >= 0x36 && o <= 0x3e && above == 1:
-			return &code[i]
-		case o == wasm.LocalGet, o == wasm.GlobalGet, o >= wasm.I32Const && o <= 0x44:
-			pushes = 1
-		case o >= 0x28 && o <= 0x35, o == wasm.I32Eqz, o == wasm.I64Eqz, o >= wasm.I32WrapI64 && o <= 0xc4:
-			pops, pushes = 1, 1
-		case o >= 0x46 && o <= 0x66, o >= wasm.I32Add && o <= 0x78, o >= wasm.I64Add && o <= 0x8a:
-			pops, pushes = 2, 1
-		default:
-			return nil
+// joinFrameOffsets adds an offset in the frame as an i32, where Go widens the stack pointer first.
+func joinFrameOffsets(code []wasm.Instruction) []wasm.Instruction {
+	var out []wasm.Instruction
+	for i := 0; i < len(code); i++ {
+		if wideInFrame.starts(code[i:]) && code[i+4].Arg >= 0 && code[i+4].Arg < maxFrame {
+			out = append(out, code[i], op(wasm.I32Const, code[i+1].Arg+code[i+4].Arg), code[i+2], code[i+3])
+			i += len(wideInFrame) - 1
+		} else {
+			out = append(out, code[i])
 		}
-		if pops > above {
-			return nil
-		}
-		above += pushes - pops
 	}
-	return nil
+	return out
 }

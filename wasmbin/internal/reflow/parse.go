@@ -9,6 +9,7 @@ import (
 // Stand-ins for branches, until the labels are known. No instruction has these opcodes.
 const (
 	opJump = 0xe0 + iota // to the segment Arg
+	opUnwind
 	opUnwindIf
 )
 
@@ -24,6 +25,8 @@ type segment struct {
 type function struct {
 	prologue []wasm.Instruction
 	segments []*segment
+	// entryOffset is how far above the base of a fixed frame its own return address lies.
+	entryOffset int64
 }
 
 // anyArg, in a pattern, matches every argument.
@@ -35,6 +38,10 @@ func (p pattern) starts(code []wasm.Instruction) bool {
 	return len(code) >= len(p) && slices.EqualFunc(p, code[:len(p)], func(want, got wasm.Instruction) bool {
 		return want.Op == got.Op && (want.Arg == anyArg || want.Arg == got.Arg)
 	})
+}
+
+func (p pattern) ends(code []wasm.Instruction) bool {
+	return len(code) >= len(p) && p.starts(code[len(code)-len(p):])
 }
 
 func op(code byte, arg int64) wasm.Instruction { return wasm.Instruction{Op: code, Arg: arg} }
@@ -94,13 +101,12 @@ func (m *module) parse(code []wasm.Instruction) (*function, bool) {
 	for pc, index := range p.table {
 		f.segments[index].lastPC = int64(pc)
 	}
-	f.segments[0].resumable = true
 	for i := range count {
 		if !p.segment(f, i) {
 			return nil, false
 		}
 	}
-	return f, len(p.rest) == 0
+	return f, len(p.rest) == 0 && !f.segments[0].resumable
 }
 
 // segment reads one segment and its closing end. Code that follows a jump is dropped.
@@ -112,10 +118,7 @@ func (p *parser) segment(f *function, index int) bool {
 	add := func(length int, code ...wasm.Instruction) {
 		if p.rest = p.rest[length:]; !dead {
 			s.code = append(s.code, code...)
-			switch code[len(code)-1].Op {
-			case opJump, wasm.Return, wasm.Unreachable:
-				dead = depth == 0
-			}
+			dead = leaves(code[len(code)-1]) && depth == 0
 		}
 	}
 	jump := func(length int, target int) {
@@ -134,9 +137,11 @@ func (p *parser) segment(f *function, index int) bool {
 		case p.loops && goJump.starts(p.rest) && outer(p.rest[2].Arg) == 0:
 			jump(len(goJump), int(p.table[min(int(in.Arg), len(p.table)-1)]))
 		case goCall.starts(p.rest) && (p.roleAt(calleeAt) == neverReturns || p.roleAt(calleeAt) == growsStack):
-			s.resumable = s.resumable || p.roleAt(calleeAt) == growsStack
+			if p.roleAt(calleeAt) == growsStack && (index > 0 || uint16(p.rest[returnAddressAt].Arg) != 0) {
+				return false // it would resume elsewhere than at the start
+			}
 			stub := p.stubFor(uint32(p.rest[calleeAt].Arg))
-			add(len(goCall), p.rest[returnAddressAt], op(wasm.Call, int64(stub)), op(wasm.Return, 0))
+			add(len(goCall), p.rest[0], p.rest[1], p.rest[2], p.rest[returnAddressAt], op(wasm.Call, int64(stub)), op(opUnwind, 0))
 		case in.Op == wasm.BrIf && p.unwinds && outer(in.Arg) == unwindLabel:
 			if depth > 0 {
 				s.resumable = true

@@ -5,6 +5,9 @@
 // flow from wazero's register allocator, and puts the meter on every branch.
 // This pass rebuilds it, and keeps a switch only for resuming after a call. A
 // function of any other shape is left as it is.
+//
+// Further passes then spare wazero most of its checks of bounds, each of which
+// is a taken branch and fifty bytes of native code.
 package reflow
 
 import (
@@ -97,21 +100,33 @@ func Rewrite(binary []byte) ([]byte, error) {
 
 func (m *module) body(original []byte) []byte {
 	r := &wasm.Reader{Rest: original}
-	r.Locals()
-	out := slices.Clone(r.Since(original))
+	locals := int64(r.Locals()) + 1 // and the parameter
+	declarations := wasm.Reader{Rest: r.Since(original)}
 	var code []wasm.Instruction
 	for r.More() {
 		code = append(code, r.Instruction())
 	}
 	f, ok := m.parse(code)
-	if r.Err != nil || !ok {
+	if r.Err != nil || !ok || locals > maxLocals {
 		return original
 	}
 	top, ok := f.findLoops()
 	if !ok {
 		return original
 	}
-	for _, in := range simplify(foldOffsets(f.emit(top))) {
+	isFixed := f.fixFrame(m.firstStub)
+	code = simplify(joinFrameOffsets(f.emit(top)))
+	code = simplify(dropLocals(foldOffsets(code)))
+	const forBulk = 2
+	var forAddresses int64
+	if isFixed {
+		code, forAddresses = shareChecks(code, f.entryOffset, locals+forBulk)
+	}
+	code = arrangeBranches(simplify(unrollBulk(code, locals, locals+1)))
+
+	out := append(wasm.AppendUint(nil, declarations.Count()+1), declarations.Rest...)
+	out = append(wasm.AppendUint(out, uint32(forBulk+forAddresses)), wasm.I32)
+	for _, in := range code {
 		out = in.Append(out)
 	}
 	return out
@@ -124,16 +139,16 @@ func (m *module) stubFor(callee uint32) uint32 {
 	return m.firstStub + uint32(slices.Index(m.stubbed, callee))
 }
 
-// addStubs defines the functions that push a return address and make the call.
+// addStubs defines the functions that take a lowered stack pointer and a return address, store that, and make the call.
+// They return only if the stack is unwinding.
 func (m *module) addStubs() {
 	stubType := m.Count(wasm.TypeSection)
-	m.Append(wasm.TypeSection, []byte{0x60, 1, wasm.I64, 1, wasm.I32})
+	m.Append(wasm.TypeSection, []byte{0x60, 2, wasm.I32, wasm.I64, 0})
 	for _, callee := range m.stubbed {
 		body := []byte{
-			0, wasm.GlobalGet, stackGlobal, wasm.I32Const, 8, wasm.I32Sub, wasm.GlobalSet, stackGlobal,
-			wasm.GlobalGet, stackGlobal, wasm.LocalGet, 0, wasm.I64Store, 3, 0, wasm.I32Const, 0,
+			0, wasm.LocalGet, 0, wasm.GlobalSet, stackGlobal, wasm.LocalGet, 0, wasm.LocalGet, 1, wasm.I64Store, 3, 0, wasm.I32Const, 0,
 		}
-		body = append(wasm.Indexed(body, wasm.Call, callee), wasm.If, wasm.Void, wasm.I32Const, 1, wasm.Return, wasm.End, wasm.Unreachable, wasm.End)
+		body = append(wasm.Indexed(body, wasm.Call, callee), wasm.BrIf, 0, wasm.Unreachable, wasm.End)
 		m.Append(wasm.FunctionSection, wasm.AppendUint(nil, stubType))
 		m.Append(wasm.CodeSection, wasm.AppendSized(nil, body))
 	}

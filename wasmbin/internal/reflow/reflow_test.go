@@ -23,12 +23,23 @@ func output(t *testing.T, binary []byte) string {
 	return out.String()
 }
 
-func codeSize(t *testing.T, binary []byte) int {
+// countSwitches returns how many functions jump through Go's switch, and how many there are.
+func countSwitches(t *testing.T, binary []byte) (switches, functions int) {
 	m, err := wasm.Decode(binary)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return len(m[wasm.CodeSection])
+	bodies := wasm.Reader{Rest: m[wasm.CodeSection]}
+	for range bodies.Count() {
+		body, found := wasm.Reader{Rest: bodies.Sized()}, false
+		for body.Locals(); body.More() && !found; {
+			found = body.Instruction().Op == wasm.BrTable
+		}
+		if functions++; found {
+			switches++
+		}
+	}
+	return switches, functions
 }
 
 // This is the test to watch when Go is upgraded, since the pass relies on the shape of its output.
@@ -48,8 +59,11 @@ func TestARewrittenProgramIsSmallerAndDoesTheSame(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if before, after := codeSize(t, original), codeSize(t, rewritten); after > before*8/10 {
-		t.Errorf("%d bytes of code became %d, so most functions were not recognised", before, after)
+	if switches, functions := countSwitches(t, rewritten); switches > functions/100 {
+		t.Errorf("%d of %d functions were not recognised", switches, functions)
+	}
+	if before, after := len(original), len(rewritten); after > before*8/10 {
+		t.Errorf("%d bytes became %d", before, after)
 	}
 	if got, want := output(t, rewritten), output(t, original); got != want || strings.Count(want, "\n") != 15 {
 		t.Errorf("got\n%swant\n%s", got, want)
