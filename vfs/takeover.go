@@ -2,6 +2,7 @@ package vfs
 
 import (
 	"path"
+	"strings"
 
 	"github.com/leash/leash/internal/content"
 	"github.com/leash/leash/internal/record"
@@ -27,7 +28,7 @@ func (f *FS) take(at place) {
 	if !known {
 		t.base = m.startingPoint(name, at.node)
 	}
-	t.private = t.private || (f.asGit && m.inGitFolder(name))
+	t.private = t.private || (f.asGit && (m.inDotGit(name) || m.inGitFolder(name)))
 	f.setTaken(m, name, t)
 }
 
@@ -138,6 +139,11 @@ func (f *FS) giveBack(m *mount, name string) {
 	if at.parent != nil && !at.parent.owned {
 		f.cachedDirs = append(f.cachedDirs, at.parent)
 	}
+}
+
+// inDotGit reports whether a path is a .git below the mount's target, or lies in one. The source need not have it.
+func (m *mount) inDotGit(name string) bool {
+	return strings.Contains(name[len(m.Target):]+"/", "/.git/")
 }
 
 // inGitFolder reports whether a path lies in what the source has as a repository's own folder, whatever its name.

@@ -49,6 +49,7 @@ func changesCommand(o *options) *cobra.Command {
 		diffCommand(o),
 		changesAction(o, "review [PATH...]", "Go through the files on a terminal, and apply, skip or revert each", (*changesRun).review),
 		applyCommand(o),
+		branchCommand(o),
 		changesAction(o, "merge [PATH...]", "Bring in what the host has changed in the same files", (*changesRun).merge),
 		changesAction(o, "revert [PATH...]", "Give the changes up", (*changesRun).revert),
 		withArgs(cobra.NoArgs, changesAction(o, "log", "List the calls that changed mounted files", (*changesRun).log)),

@@ -8,9 +8,12 @@ import (
 	"github.com/leash/leash/internal/gitobject"
 )
 
-// override is a ref that the sandbox set, with the value that the host had for it then.
-// The layer's file has one on a line: the name, the value and the host's value, with tabs between.
-type override struct{ value, hostValue string }
+// override is a ref that the sandbox set, with what the host had for it then.
+// The layer's file has one on a line: the name and these fields, with tabs between.
+type override struct {
+	value, hostValue string
+	hostCommit       gitobject.ID
+}
 
 func (r *Refs) layerFile(dir string) string { return r.layout.Writable(dir) + "/ref-table" }
 
@@ -23,8 +26,9 @@ func (r *Refs) readLayer() error {
 		}
 		for line := range strings.SplitSeq(string(table), "\n") {
 			fields := strings.Split(line, "\t")
-			if len(fields) == 3 && r.layout.DirOf(fields[0]) == dir {
-				r.layer[fields[0]] = override{fields[1], fields[2]}
+			if len(fields) == 4 && r.layout.DirOf(fields[0]) == dir {
+				hostCommit, _ := gitobject.ParseID(fields[3])
+				r.layer[fields[0]] = override{fields[1], fields[2], hostCommit}
 			}
 		}
 	}
@@ -32,12 +36,14 @@ func (r *Refs) readLayer() error {
 }
 
 func (r *Refs) setInLayer(name, value string) Update {
-	r.layer[name] = override{value, r.base.Value(name)}
+	hostCommit, _ := r.base.Resolve(name)
+	r.layer[name] = override{value, r.base.Value(name), hostCommit}
 	dir := r.layout.DirOf(name)
 	var table []byte
 	for _, other := range slices.Sorted(maps.Keys(r.layer)) {
+		own := r.layer[other]
 		if r.layout.DirOf(other) == dir {
-			table = append(table, other+"\t"+r.layer[other].value+"\t"+r.layer[other].hostValue+"\n"...)
+			table = append(table, other+"\t"+own.value+"\t"+own.hostValue+"\t"+own.hostCommit.String()+"\n"...)
 		}
 	}
 	return Update{r.layerFile(dir), table}
@@ -58,50 +64,42 @@ func (r *Refs) Host() *Refs {
 	return r.base
 }
 
-// layeredValue gives the sandbox's value, until the person moves the ref to where none of the sandbox's commits is lost.
+// layeredValue gives the sandbox's value, until the person moves the ref and none of the sandbox's work is lost by following.
 func (r *Refs) layeredValue(name string) string {
 	own, overridden := r.layer[name]
-	host := r.base.Value(name)
 	if !overridden {
-		return host
-	}
-	if host == own.hostValue {
-		return own.value
+		return r.base.Value(name)
 	}
 	r.values[name] = own.value
-	ours, hasCommit := r.Resolve(name)
-	theirs, hostHasCommit := r.base.Resolve(name)
-	if hasCommit && (!hostHasCommit || !r.objects.Reaches(theirs, ours)) {
+	if !r.givesWay(name, own) {
 		return own.value
 	}
 	delete(r.layer, name)
-	return host
+	return r.base.Value(name)
 }
 
-// Reaches reports whether a commit is another, or descends from it. It may miss a path on which the clock was far off.
-func (o *Objects) Reaches(from, wanted gitobject.ID) bool {
-	const clockSkew = 24 * 60 * 60
-	target, _ := o.Commit(wanted) // without it the whole history is searched
-	seen := map[gitobject.ID]bool{from: true}
-	for queue := []gitobject.ID{from}; len(queue) > 0 && !seen[wanted]; queue = queue[1:] {
-		commit, err := o.Commit(queue[0])
-		if err != nil || commit.Committer.Time < target.Committer.Time-clockSkew {
-			continue
-		}
-		for _, parent := range commit.Parents {
-			if !seen[parent] {
-				seen[parent], queue = true, append(queue, parent)
-			}
-		}
+func (r *Refs) givesWay(name string, own override) bool {
+	host := r.base.Value(name)
+	theirs, hostHasCommit := r.base.Resolve(name)
+	if host == own.hostValue && theirs == own.hostCommit {
+		return false
 	}
-	return seen[wanted]
+	ours, hasCommit := r.Resolve(name)
+	switch {
+	case hasCommit && !hostHasCommit:
+		return false
+	case host != own.hostValue && (!hasCommit || r.objects.onHost(ours)):
+		return true
+	case host == own.value:
+		return !r.Overridden(r.Follow(name))
+	}
+	isBranch := name == "HEAD" || strings.HasPrefix(name, "refs/heads/")
+	return isBranch && r.objects.InLayer(ours) && r.objects.tookOver(theirs, own.hostCommit, ours)
 }
 
-// Commit reads a commit.
-func (o *Objects) Commit(id gitobject.ID) (gitobject.Commit, error) {
-	_, data, err := o.Read(id)
-	if err != nil {
-		return gitobject.Commit{}, err
-	}
-	return gitobject.ParseCommit(data)
+// HostMovedOn returns the host's current commit, if that has changed since the sandbox's HEAD went its own way.
+func (r *Refs) HostMovedOn() (gitobject.ID, bool) {
+	theirs, exists := r.Host().Resolve("HEAD")
+	ours, _ := r.Resolve("HEAD")
+	return theirs, exists && theirs != ours && r.Overridden("HEAD") && theirs != r.layer["HEAD"].hostCommit
 }

@@ -23,6 +23,7 @@ type Objects struct {
 	Unreachable []string
 
 	files    Files
+	layered  bool
 	dirs     []string
 	packs    []*pack
 	loose    map[string][]string // each folder of loose objects that was listed, sorted
@@ -33,7 +34,7 @@ type Objects struct {
 
 // OpenObjects opens a repository's objects. None larger than maxSize is ever unpacked.
 func OpenObjects(files Files, layout Layout, maxSize int64) (*Objects, error) {
-	o := &Objects{files: files, loose: map[string][]string{}, maxSize: maxSize}
+	o := &Objects{files: files, layered: layout.Layered, loose: map[string][]string{}, maxSize: maxSize}
 	o.bases.limit = int(min(maxSize/8, maxCachedBytes))
 	if layout.Layered {
 		o.dirs = append(o.dirs, layout.Writable(layout.CommonDir)+"/objects")

@@ -153,10 +153,10 @@ func (r *Repo) loosePath(id gitobject.ID) string {
 	return gitstore.LoosePath(r.Writable(r.CommonDir)+"/objects", id)
 }
 
-// Store writes an object, unless it exists.
+// Store writes an object, unless it exists. The sandbox's layer keeps a copy of its own, which the host's gc cannot take.
 func (r *Repo) Store(kind gitobject.Kind, data []byte) gitobject.ID {
 	id := gitobject.Sum(kind, data)
-	if !r.Has(id) {
+	if !r.Has(id) || (r.Layered && !r.objects.InLayer(id)) {
 		Replace(r.loosePath(id), r.encoder.Encode(kind, data))
 		r.objects.Added(id)
 	}

@@ -189,6 +189,11 @@ func (r *Repo) MoveHead(branch string, id gitobject.ID, reason string) {
 	}
 	unmoved := branch == "" && value == r.Refs.Value("HEAD")
 	r.keepLog("HEAD")
+	if r.Layered && r.HasRef(branch) && !r.Refs.Overridden(branch) {
+		// The branch has to last under the sandbox's feet, if the person deletes it.
+		r.keepLog(branch)
+		r.SetRef(branch, r.Refs.Value(branch))
+	}
 	r.SetRef("HEAD", value)
 	if !id.IsZero() && !unmoved {
 		r.appendLog("HEAD", old, id, reason)

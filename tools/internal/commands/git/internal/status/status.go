@@ -85,6 +85,10 @@ func Main(r *repo.Repo, args []string) {
 	}
 	s.branch = s.branch || (s.format == short && r.Config.Bool("status.branch", false))
 	s.Print()
+	if host, moved := r.Refs.HostMovedOn(); moved {
+		r.Stderrf("note: on the host, HEAD has moved to %s, and what that changed shows here as uncommitted.\n"+
+			"note: `git reset %[1]s` follows it, and leaves the sandbox's own commits behind.\n", r.Short(host))
+	}
 }
 
 func (s *Report) baseTree() gitobject.ID {
