@@ -2,15 +2,14 @@ package gitstore
 
 import (
 	"bytes"
-	"compress/zlib"
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/klauspost/compress/zlib"
 	"github.com/leash/leash/internal/gitobject"
 )
 
@@ -61,6 +60,9 @@ func (o *Objects) addFolder(dir string) error {
 		if err != nil {
 			return fmt.Errorf("pack %s: %w", stem, err)
 		}
+		if last := len(o.packs) - 1; last >= 0 {
+			p.start = o.packs[last].start + place(o.packs[last].size)
+		}
 		o.packs = append(o.packs, p)
 	}
 	return o.addAlternates(dir)
@@ -87,6 +89,15 @@ func (o *Objects) Read(id gitobject.ID) (gitobject.Kind, []byte, error) {
 	kind, data, err := o.read(id)
 	if err != nil && err != ErrMissing {
 		return 0, nil, fmt.Errorf("object %s cannot be read: %w", id, err)
+	}
+	return kind, data, err
+}
+
+// Verify is Read that also hashes the object. Like git, Read relies on a pack's checksums, which cover content but not kinds or places.
+func (o *Objects) Verify(id gitobject.ID) (gitobject.Kind, []byte, error) {
+	kind, data, err := o.Read(id)
+	if err == nil && gitobject.Sum(kind, data) != id {
+		return 0, nil, fmt.Errorf("object %s cannot be read: %w", id, errDamaged)
 	}
 	return kind, data, err
 }
@@ -210,12 +221,8 @@ func (e *LooseEncoder) Encode(kind gitobject.Kind, data []byte) []byte {
 
 func (o *Objects) decodeLoose(id gitobject.ID, stored []byte) (gitobject.Kind, []byte, error) {
 	const longestHeader = 32
-	stream, err := o.inflater.open(bytes.NewReader(stored))
-	if err != nil {
-		return 0, nil, err
-	}
 	head := make([]byte, longestHeader)
-	n, _ := io.ReadFull(stream, head) // a short object ends early, and damage shows below
+	n, _ := o.inflater.unpack(head, stored) // most objects are longer, and damage shows below
 	header, _, _ := strings.Cut(string(head[:n]), "\x00")
 	kindName, sizeText, _ := strings.Cut(header, " ")
 	kind := gitobject.ParseKind(kindName)
@@ -223,7 +230,7 @@ func (o *Objects) decodeLoose(id gitobject.ID, stored []byte) (gitobject.Kind, [
 	if kind == 0 || err != nil {
 		return 0, nil, errDamaged
 	}
-	whole, err := o.inflate(bytes.NewReader(stored), int64(len(header)+1)+int64(size))
+	whole, err := o.inflate(stored, int64(len(header)+1)+int64(size))
 	if err != nil {
 		return 0, nil, err
 	}
@@ -232,4 +239,23 @@ func (o *Objects) decodeLoose(id gitobject.ID, stored []byte) (gitobject.Kind, [
 		return 0, nil, errDamaged
 	}
 	return kind, data, nil
+}
+
+func (o *Objects) checkSize(size int64) error {
+	if size < 0 || size > o.maxSize {
+		return fmt.Errorf("it has %d bytes, and the limit is %d", size, o.maxSize)
+	}
+	return nil
+}
+
+// inflate unpacks a stream that must hold exactly size bytes, and match its checksum.
+func (o *Objects) inflate(stored []byte, size int64) ([]byte, error) {
+	if err := o.checkSize(size); err != nil {
+		return nil, err
+	}
+	data := make([]byte, size)
+	if n, err := o.inflater.unpack(data, stored); err != nil || n != len(data) {
+		return nil, errDamaged
+	}
+	return data, nil
 }

@@ -1,7 +1,6 @@
 package gitstore
 
 import (
-	"bytes"
 	"encoding/binary"
 	"io"
 	"slices"
@@ -16,7 +15,8 @@ const (
 	// longestEntryHeader has room for a size and the id of a base.
 	longestEntryHeader = 10 + gitobject.IDSize
 	// maxDeltaDepth is above git's own limit, and ends a chain that loops.
-	maxDeltaDepth = 10_000
+	maxDeltaDepth   = 10_000
+	usualDeltaDepth = 4
 
 	windowSize     = 16 << 10
 	windowsPerPack = 256
@@ -28,6 +28,7 @@ type pack struct {
 	index   *packIndex
 	file    io.ReaderAt
 	size    int64
+	start   place
 	windows [windowsPerPack]window
 }
 
@@ -134,13 +135,13 @@ func (o *Objects) inflateEntry(p *pack, e packEntry) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return o.inflate(bytes.NewReader(stored), e.size)
+	return o.inflate(stored, e.size)
 }
 
 // unpack reads the object at an offset, through its chain of deltas.
 func (o *Objects) unpack(p *pack, offset int64) (gitobject.Kind, []byte, error) {
-	var deltas []packEntry
-	base, cached := o.bases.get(place{p, offset})
+	deltas := make([]packEntry, 0, usualDeltaDepth)
+	base, cached := o.bases.get(p.start + place(offset))
 	for !cached {
 		e, err := p.entryAt(offset)
 		if err != nil || len(deltas) == maxDeltaDepth {
@@ -152,12 +153,12 @@ func (o *Objects) unpack(p *pack, offset int64) (gitobject.Kind, []byte, error) 
 				return 0, nil, err
 			}
 			if len(deltas) > 0 || e.kind == gitobject.KindTree {
-				o.bases.put(place{p, offset}, base)
+				o.bases.put(p.start+place(offset), base)
 			}
 			break
 		}
 		deltas, offset = append(deltas, e), e.base
-		base, cached = o.bases.get(place{p, offset})
+		base, cached = o.bases.get(p.start + place(offset))
 	}
 	for _, e := range slices.Backward(deltas) {
 		delta, err := o.inflateEntry(p, e)
@@ -167,15 +168,13 @@ func (o *Objects) unpack(p *pack, offset int64) (gitobject.Kind, []byte, error) 
 		if err != nil {
 			return 0, nil, err
 		}
-		o.bases.put(place{p, e.offset}, base)
+		o.bases.put(p.start+place(e.offset), base)
 	}
 	return base.kind, base.data, nil
 }
 
-type place struct {
-	pack   *pack
-	offset int64
-}
+// place is an offset in all packs, as if they were one file.
+type place int64
 
 type unpacked struct {
 	kind gitobject.Kind

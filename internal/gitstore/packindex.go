@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
-	"sort"
 	"strings"
 
 	"github.com/leash/leash/internal/gitobject"
@@ -70,19 +69,31 @@ func (b *bucket) id(i int) gitobject.ID { return gitobject.ID(b.ids[i*gitobject.
 
 // search returns the position of the first id that is not below the given one.
 func (b *bucket) search(id gitobject.ID) int {
-	return sort.Search(b.len(), func(i int) bool {
-		other := b.ids[i*gitobject.IDSize:][:gitobject.IDSize]
-		if other[1] != id[1] {
-			return other[1] > id[1]
+	// Ids are spread evenly, so their second byte tells nearly where one is.
+	at := int(id[1]) * b.len() / buckets
+	for at > 0 && !b.isBelow(at-1, &id) {
+		at--
+	}
+	for at < b.len() && b.isBelow(at, &id) {
+		at++
+	}
+	return at
+}
+
+func (b *bucket) isBelow(i int, id *gitobject.ID) bool {
+	other := b.ids[i*gitobject.IDSize:][:gitobject.IDSize]
+	for at := 1; at < gitobject.IDSize; at++ {
+		if other[at] != id[at] {
+			return other[at] < id[at]
 		}
-		return bytes.Compare(other, id[:]) >= 0
-	})
+	}
+	return false
 }
 
 func (x *packIndex) find(id gitobject.ID) (offset int64, found bool, err error) {
 	b, err := x.bucket(id[0])
 	i := b.search(id)
-	if i == b.len() || b.id(i) != id {
+	if i == b.len() || string(b.ids[i*gitobject.IDSize:][:gitobject.IDSize]) != string(id[:]) {
 		return 0, false, err
 	}
 	offset = int64(binary.BigEndian.Uint32(b.offsets[4*i:]))

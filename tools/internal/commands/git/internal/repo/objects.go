@@ -21,7 +21,7 @@ func (c *Commit) Time() int64 { return c.Committer.Time }
 
 // TryRead returns an object, or the kind 0 if there is none.
 func (r *Repo) TryRead(id gitobject.ID) (gitobject.Kind, []byte) {
-	kind, data, err := r.objects.Read(id)
+	kind, data, err := r.objects.Verify(id)
 	if err != gitstore.ErrMissing {
 		fail.Check(err)
 	}
@@ -49,7 +49,10 @@ func (r *Repo) Read(id gitobject.ID) (gitobject.Kind, []byte) {
 
 // ReadAs returns the content of an object that must be of a kind.
 func (r *Repo) ReadAs(kind gitobject.Kind, id gitobject.ID) []byte {
-	found, data := r.Read(id)
+	found, data, err := r.objects.Read(id)
+	if err != nil {
+		found, data = r.Read(id) // which says what is wrong
+	}
 	if found != kind {
 		fail.Fatalf("object %s is a %s, not a %s", id, found, kind)
 	}

@@ -44,7 +44,7 @@ type Walk struct {
 	// Move is the entry of a ref's log that the last commit came from.
 	Move *Move
 
-	nodes map[gitobject.ID]*Node
+	nodes map[*repo.Commit]*Node
 	queue Queue[*Node]
 	// list holds all commits in order, if they had to be found before the first could be given.
 	list             []*Node
@@ -57,15 +57,16 @@ type Walk struct {
 
 // NewWalk returns a walk without tips.
 func NewWalk(r *repo.Repo) *Walk {
-	return &Walk{Arguments: NewArguments(r), Options: defaultOptions(), nodes: map[gitobject.ID]*Node{}}
+	return &Walk{Arguments: NewArguments(r), Options: defaultOptions(), nodes: map[*repo.Commit]*Node{}}
 }
 
 // Node returns a commit's node.
 func (w *Walk) Node(id gitobject.ID) *Node {
-	n := w.nodes[id]
+	commit := w.r.Commit(id)
+	n := w.nodes[commit]
 	if n == nil {
-		n = &Node{Commit: w.r.Commit(id)}
-		w.nodes[id] = n
+		n = &Node{Commit: commit}
+		w.nodes[commit] = n
 	}
 	return n
 }
