@@ -48,8 +48,9 @@ type dfa struct {
 	seeds    bool
 
 	table  []int32
-	quiet  []uint32           // table in bytes, but 0 where a transition is unknown, dead or a match
-	extra  map[wideEdge]int32 // for the classes that have no column
+	quiet  []uint32              // table in bytes, but 0 where a transition is unknown, dead or a match
+	extra  map[wideEdge]int32    // for the classes that have no column
+	seeded map[wideEdge]seedling // by the context before, in place of a state
 	states [][]int32
 	rows   map[string]int32
 	starts []int32 // by the column of the character that comes before
@@ -75,7 +76,7 @@ func (d *dfa) reset() {
 	d.table = append(d.table[:0], make([]int32, d.alphabet.stride)...) // no row is at unknown or dead
 	d.quiet = append(d.quiet[:0], make([]uint32, d.alphabet.stride)...)
 	d.states = make([][]int32, 1)
-	d.rows, d.extra = map[string]int32{}, map[wideEdge]int32{}
+	d.rows, d.extra, d.seeded = map[string]int32{}, map[wideEdge]int32{}, map[wideEdge]seedling{}
 	d.starts, d.size = make([]int32, d.alphabet.stride), 0
 }
 
@@ -158,7 +159,7 @@ func (d *dfa) step(state []int32, class int32) int32 {
 	}
 	if !matched && state[0]&seeding != 0 {
 		d.separate()
-		if matched = d.follow(0, before, class); !matched {
+		if matched = d.seed(before, class); !matched {
 			d.next[0] |= seeding
 		}
 	}
@@ -170,6 +171,39 @@ func (d *dfa) step(state []int32, class int32) int32 {
 		return -t
 	}
 	return t
+}
+
+// seedling is what becomes of a thread that starts at a character.
+type seedling struct {
+	threads []int32
+	matched bool
+}
+
+// seed is follow for a thread that starts here. It remembers the result, since
+// that thread passes through every one of what may be thousands of alternatives.
+func (d *dfa) seed(before context, class int32) (matched bool) {
+	key := wideEdge{int32(before), class}
+	s, known := d.seeded[key]
+	if !known {
+		older := len(d.next)
+		d.turn++
+		s.matched = d.follow(0, before, class)
+		s.threads, d.next = slices.Clone(d.next[older:]), d.next[:older]
+		d.seeded[key] = s
+		d.size += 4*len(s.threads) + entryBytes
+	}
+	d.turn++
+	for _, pc := range d.next[1:] {
+		if pc != separator {
+			d.seen[pc] = d.turn
+		}
+	}
+	for _, pc := range s.threads {
+		if d.seen[pc] != d.turn {
+			d.next = append(d.next, pc)
+		}
+	}
+	return s.matched
 }
 
 func (d *dfa) separate() {

@@ -3,10 +3,9 @@ package regex
 import "github.com/leash/leash/internal/lines"
 
 // A prefilter owes this for each line that it stops on, less the bytes that it skipped.
-// It owes it again for each further literal, which leaves it less of a lead over the DFA.
 const (
-	candidateCost = 160
-	maxDebt       = 64 * candidateCost
+	candidateCost = 24
+	maxDebt       = 256 * candidateCost
 	restingLines  = 2048
 )
 
@@ -58,10 +57,10 @@ func (re *Regexp) FindLine(text []byte, from int) (start, end int, err error) {
 		}
 		found := true
 		if filtered && !f.exact {
-			re.trial.debt += candidateCost*len(f.literals) - (start - from)
 			if !f.prefix {
 				at = start
 			}
+			re.trial.debt += candidateCost - (at - from)
 			found = re.detect(text[:end], at) >= 0
 		}
 		if found && re.irregular {

@@ -3,7 +3,7 @@ package regex
 import "slices"
 
 const (
-	maxLiterals   = 3 // that a prefilter looks for at once
+	maxLiterals   = 8 // that a prefilter looks for at once
 	maxPrefilters = 3 // to choose from
 )
 
@@ -23,7 +23,8 @@ type requirement struct {
 // worth grows with the length of the shortest literal.
 func (r requirement) worth() int {
 	shortest := slices.MinFunc(r.literals, func(a, b literal) int { return len(a.text) - len(b.text) })
-	return maxLiterals*min(len(shortest.text), 8) + 1 - len(r.literals)
+	const perByte, longEnough = 3, 8
+	return perByte*min(len(shortest.text), longEnough) - len(r.literals)
 }
 
 func required(n *node) requirement {

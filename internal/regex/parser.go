@@ -47,6 +47,7 @@ type parser struct {
 	names      map[string]int
 	sets       []*charSet
 	literals   map[literalKey]*node
+	ascii      [2][utf8.RuneSelf]*node // the commonest literals, by whether they fold
 	warnings   []string
 
 	irregular, asserts, keeps bool
@@ -116,7 +117,7 @@ func (p *parser) firstChar(word string) string {
 }
 
 func (p *parser) word(text string) *node {
-	var chars []*node
+	chars := make([]*node, 0, len(text))
 	for p.rest = text; p.rest != ""; {
 		chars = append(chars, p.literal(p.next()))
 	}
@@ -218,12 +219,19 @@ func (p *parser) class(has predicate) *node {
 
 func (p *parser) literal(char rune) *node {
 	p.noteCase(char)
+	if char < utf8.RuneSelf && p.ascii[bit(p.fold)][char] != nil {
+		return p.ascii[bit(p.fold)][char]
+	}
 	key := literalKey{char, p.fold}
 	if n := p.literals[key]; n != nil {
 		return n
 	}
 	n := p.class(p.caseless(between(char, char)))
-	p.literals[key] = n
+	if char < utf8.RuneSelf {
+		p.ascii[bit(p.fold)][char] = n
+	} else {
+		p.literals[key] = n
+	}
 	switch {
 	case p.opt.Lines && char == rune(p.opt.lineEnd()):
 	case p.fold && isLetter(char):

@@ -4,6 +4,7 @@
 // last: a scan for a literal that every match contains, a lazy DFA that finds
 // the match's bounds, and a backtracker for groups, backreferences and
 // look-around. Without the last two features, time is linear in the text.
+// A choice among many literals has a dictionary in place of the DFA.
 //
 // A Regexp keeps its scratch memory, so it is not safe for concurrent use.
 package regex
@@ -117,6 +118,8 @@ type Regexp struct {
 	filter   *prefilter // nil when the pattern has no useful literal
 	trial    trial
 	program  *program // forward, for the DFAs
+	// dictionary, if set, takes the place of the DFAs.
+	dictionary *dictionary
 
 	// Built on first use.
 	detector, anchored, forward, backward *dfa
@@ -144,7 +147,10 @@ func CompileAny(patterns []string, opt Options) (*Regexp, error) {
 		opt: opt, tree: constrain(tree, &opt), groups: p.groups, names: p.names,
 		warnings: p.warnings, irregular: p.irregular, keeps: p.keeps,
 	}
-	if re.program, err = compile(re, forDFA); err != nil {
+	re.alphabet = newAlphabet(p.sets, &re.opt, p.asserts || opt.Words)
+	if words := listWords(re.tree, &opt); words != nil {
+		re.dictionary = newDictionary(words, re.alphabet, re.preference())
+	} else if re.program, err = compile(re, forDFA); err != nil {
 		return nil, err
 	}
 	if re.irregular || re.keeps {
@@ -154,7 +160,6 @@ func CompileAny(patterns []string, opt Options) (*Regexp, error) {
 	}
 	re.oneChar = re.tree.width() == 1
 	re.startsText = !opt.Lines && re.tree.startsText()
-	re.alphabet = newAlphabet(p.sets, &re.opt, p.asserts || opt.Words)
 	for _, r := range requirements(re.tree) {
 		re.trial.filters = append(re.trial.filters, newPrefilter(r, re.irregular))
 		re.filter = re.trial.filters[0]
@@ -241,6 +246,10 @@ func (re *Regexp) Find(text []byte, from int) (start, end int, err error) {
 	if re.irregular {
 		return re.findIrregular(text, from)
 	}
+	if re.dictionary != nil {
+		start, end = re.dictionary.find(text, from, re.preference())
+		return start, end, nil
+	}
 	if start, end = from, -1; likelyHere {
 		if re.anchored == nil {
 			re.anchored = newDFA(re.program, re.alphabet, re.preference(), false)
@@ -315,8 +324,12 @@ func (re *Regexp) findIrregular(text []byte, from int) (start, end int, err erro
 	return re.backtracker.best[0], re.backtracker.best[1], nil
 }
 
-// detect returns the first offset at which a match ends, or -1.
+// detect returns an offset at which a match ends, on the first line that has one, or -1.
 func (re *Regexp) detect(text []byte, from int) int {
+	if re.dictionary != nil {
+		_, end := re.dictionary.find(text, from, preferAny)
+		return end
+	}
 	if re.detector == nil {
 		re.detector = newDFA(re.program, re.alphabet, preferAny, !re.startsText)
 	}
