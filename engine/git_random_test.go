@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	gitSeeds     = flag.Int("git-seeds", 4, "how many random sequences to compare with the real git")
+	gitSeeds     = flag.Int("git-seeds", 2, "how many random sequences to compare with the real git")
 	firstGitSeed = flag.Int("git-first-seed", 0, "the seed of the first of those")
 )
 

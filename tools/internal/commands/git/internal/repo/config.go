@@ -156,6 +156,9 @@ func (r *Repo) localConfig() Config {
 	switch err {
 	case nil:
 		r.Layered = true
+		if sys.Hidden(file) {
+			text += ReadText(file) // it can be read only if the sandbox has put its own there
+		}
 	case sys.ENOENT:
 		text = ReadText(file)
 	default:

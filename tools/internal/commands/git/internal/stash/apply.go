@@ -47,6 +47,11 @@ func (e entry) apply(r *repo.Repo, withIndex, quiet bool) bool {
 			r.Complain("conflicts in index. Try without --index.")
 			return false
 		}
+		if current != r.HeadTree() {
+			r.Complain("Your staged changes would be overwritten. Commit or stash them, or try without --index.")
+			return false
+		}
+		checkout.ResetTo(r, "HEAD", "mixed", false)
 	}
 	merged := merge.Trees(r, base, current, e.Tree, labels)
 	if e.Tree == base && !quiet {
