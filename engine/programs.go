@@ -124,6 +124,12 @@ const builtInCapabilities = capability.Files | capability.Commands | capability.
 // moreCapabilities is what a built-in module has besides, by its name.
 var moreCapabilities = map[string]capability.Set{"net": capability.Network, "git": capability.Git}
 
+// builtInNotes tell an agent where a familiar command is not what it expects.
+var builtInNotes = map[string]string{
+	"git": "commits, branches and the index stay in the sandbox (a person takes commits with `leash changes branch NAME`); " +
+		"no merge, rebase, push, fetch, hooks or editor",
+}
+
 func (e *Engine) addBuiltIn(programs catalogue) error {
 	sources, err := wasmbin.Modules()
 	builtins := shell.Builtins()
@@ -136,7 +142,7 @@ func (e *Engine) addBuiltIn(programs catalogue) error {
 			if programs[name] != nil {
 				continue
 			}
-			programs[name] = &gate.Program{Name: name, Kind: gate.Standard, Can: module.Can, Run: module.Run}
+			programs[name] = &gate.Program{Name: name, Kind: gate.Standard, Can: module.Can, Run: module.Run, Description: builtInNotes[name]}
 			// echo and the like need no entry in a script, so they need none under xargs.
 			if !e.allows(name) && !slices.Contains(builtins, name) {
 				programs[name].Forbidden = "allowed_binaries"

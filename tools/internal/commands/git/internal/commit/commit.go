@@ -145,13 +145,7 @@ func (c *committer) parents() []gitobject.ID {
 	case c.head == nil:
 		return nil
 	case c.amend:
-		// The commit's own list, since a shallow clone hides the parents that it lacks.
-		stored, err := gitobject.ParseCommit(c.r.ReadAs(gitobject.KindCommit, c.head.ID))
-		fail.Check(err)
-		if len(stored.Parents) != len(c.head.Parents) {
-			fail.Unsupported("amending the first commit of a shallow clone")
-		}
-		return stored.Parents
+		return c.head.Parents
 	}
 	return append([]gitobject.ID{c.head.ID}, c.merging...)
 }
