@@ -1,8 +1,6 @@
 package jsonread
 
 import (
-	"slices"
-
 	"github.com/leash/leash/tools/internal/commands/jq/value"
 )
 
@@ -180,7 +178,8 @@ func (b *builder) end() string {
 
 func pop[T any](stack *[]T, n int) []T {
 	rest := len(*stack) - n
-	top := slices.Clone((*stack)[rest:])
+	top := make([]T, n)
+	copy(top, (*stack)[rest:])
 	*stack = (*stack)[:rest]
 	return top
 }

@@ -33,6 +33,7 @@ type Reader struct {
 	pos       int
 	line      int
 	lineStart int  // the offset in block at which the line starts; negative in an earlier block
+	gaveUpAt  int  // in block: up to there, containers are left to the builder
 	atEOF     bool // more has run dry
 	started   bool
 	failed    bool
@@ -115,7 +116,7 @@ func (r *Reader) fail(problem string) error {
 func (r *Reader) refill() bool {
 	for !r.atEOF {
 		r.lineStart -= len(r.block)
-		r.block, r.pos = r.more(), 0
+		r.block, r.pos, r.gaveUpAt = r.more(), 0, 0
 		r.atEOF = r.block == ""
 		if !r.started {
 			r.started = true
@@ -171,7 +172,7 @@ func (r *Reader) scan() (problem string) {
 		case c == ',':
 			problem = r.comma()
 		case c == '[' || c == '{':
-			problem = r.begin(c == '{')
+			problem = r.container(c == '{')
 		case c == ']':
 			problem = r.endArray()
 		case c == '}':
@@ -181,6 +182,13 @@ func (r *Reader) scan() (problem string) {
 		}
 	}
 	return problem
+}
+
+func (r *Reader) container(isObject bool) (problem string) {
+	if v := r.whole(); v != nil {
+		return r.leaf(v)
+	}
+	return r.begin(isObject)
 }
 
 const truncated = "Truncated value"

@@ -50,6 +50,23 @@ func TestReader(t *testing.T) {
 	}
 }
 
+// In blocks of one byte, no container is read whole.
+func TestWholeContainersReadAsInPieces(t *testing.T) {
+	const text = "[{\"a\": [1.50, -0,\r\n true], \"é\\n\":{ },\t\"a\":[ ],\"ab\":\"\\\"\"}\n,null] {\"k\":2}\n]"
+	for at := range len(text) {
+		for _, put := range []string{"", ",", ":", "\"", "\\", "[", "]", "{", "}", "\n", "\x00", "\x1e", "\xff", "1"} {
+			for _, changed := range []string{text[:at] + put + text[at:], text[:at] + put + text[at+1:]} {
+				want := transcript(changed, 1, Options{})
+				for _, size := range []int{20, len(changed)} {
+					if got := transcript(changed, size, Options{}); !slices.Equal(got, want) {
+						t.Fatalf("%q in blocks of %d: got %q, want %q", changed, size, got, want)
+					}
+				}
+			}
+		}
+	}
+}
+
 // FuzzReader checks that the cuts between blocks make no difference, and that what is printed reads back.
 func FuzzReader(f *testing.F) {
 	for _, seed := range []string{`{"a":[1.50,-0,1e3,"\u00e9\n"],"b":{}} nan`, "\x1e[1,\x1e2 \x1e\"a", `[[],{"a":tru}]`} {

@@ -77,11 +77,31 @@ func (o *Object) Put(key string, v Value) {
 
 // Collect makes an object of members, which it overwrites. A repeated key has its first place and its last value.
 func Collect(members []Member) *Object {
+	if !mayRepeat(members) {
+		return NewObject(members...)
+	}
 	o := &Object{Members: members[:0]}
 	for _, m := range members {
 		o.Put(m.Key, m.Value)
 	}
 	return o
+}
+
+// mayRepeat is false if it can tell cheaply that all keys differ.
+func mayRepeat(members []Member) bool {
+	var seen uint64
+	for i := range members {
+		key, sketch := members[i].Key, 0
+		if key != "" {
+			sketch = len(key) + 5*int(key[0]) + 11*int(key[len(key)-1])
+		}
+		bit := uint64(1) << (sketch & 63)
+		if seen&bit != 0 && (i > longScan || slices.ContainsFunc(members[:i], func(m Member) bool { return m.Key == key })) {
+			return true
+		}
+		seen |= bit
+	}
+	return false
 }
 
 func (o *Object) clone() *Object {
