@@ -7,11 +7,12 @@ import (
 	"strings"
 )
 
-const logLines = 200_000
+const logLines, patternCount = 200_000, 5000
 
 func pick(r *rand.Rand, words ...string) string { return words[r.IntN(len(words))] }
 
-// writeData makes the inputs from a fixed seed: a log of 18 MB, 5 MB of JSON lines, and a tenth of each.
+// writeData makes the inputs from a fixed seed: a log of 18 MB, 5 MB of JSON lines, a tenth of each,
+// and patterns, of which some occur in the log.
 func (b *bench) writeData() error {
 	r := rand.New(rand.NewPCG(1, 1))
 	var lines, events []string
@@ -25,9 +26,14 @@ func (b *bench) writeData() error {
 		events = append(events, fmt.Sprintf(`{"id":%d,"type":%q,"user":{"name":"user%d","active":true},"ms":%d,"tags":["web",%q]}`+"\n",
 			i, pick(r, "view", "view", "view", "buy", "error"), r.IntN(1000), r.IntN(1500), pick(r, "europe", "asia")))
 	}
+	var patterns []string
+	for range patternCount {
+		patterns = append(patterns, fmt.Sprintf("user=%d took=%dms\n", r.IntN(1000), r.IntN(1500)))
+	}
 	var err error
 	for name, content := range map[string][]string{
 		"app.log": lines, "events.jsonl": events, "tenth/app.log": lines[:len(lines)/10], "tenth/events.jsonl": events[:len(events)/10],
+		"patterns.txt": patterns, "tenth/patterns.txt": patterns,
 	} {
 		_, failure := b.write("data/"+name, strings.Join(content, ""))
 		err = errors.Join(err, failure)
