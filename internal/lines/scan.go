@@ -61,3 +61,29 @@ func Span(p []byte, s *Set) (n int) {
 	}
 	return n
 }
+
+// MarksSize is how many bytes Marks looks at.
+const MarksSize = 64
+
+// Marks has a bit for each of the first bytes of p, from the lowest up, which is set where that is b.
+//
+//go:noinline
+func Marks(p []byte, b byte) (marks uint64) {
+	for i := range min(len(p), MarksSize) {
+		if p[i] == b {
+			marks |= 1 << i
+		}
+	}
+	return marks
+}
+
+// ReplaceNULs puts b in the place of each NUL.
+//
+//go:noinline
+func ReplaceNULs(p []byte, b byte) {
+	for i := range p {
+		if p[i] == 0 {
+			p[i] = b
+		}
+	}
+}

@@ -27,6 +27,24 @@ func (t *trial) current() *prefilter {
 	return nil
 }
 
+// confirm puts a line that one prefilter stopped on to the others, which is much quicker than the DFA.
+// No match starts before at. It returns what is known of that now, or -1 if the line has no match.
+func (t *trial) confirm(stopped *prefilter, text []byte, start, at int) int {
+	for _, f := range t.filters {
+		if f == stopped {
+			continue
+		}
+		found := f.find(text, start)
+		if found < 0 {
+			return -1
+		}
+		if f.prefix {
+			at = max(at, found)
+		}
+	}
+	return at
+}
+
 // FindLine returns the first line of text, at or after the line that starts at
 // from, that holds a match: its start, and the offset of its terminator or the
 // end of the text. It returns -1, -1 if there is none. The Regexp must have
@@ -61,7 +79,8 @@ func (re *Regexp) FindLine(text []byte, from int) (start, end int, err error) {
 				at = start
 			}
 			re.trial.debt += candidateCost - (at - from)
-			found = re.detect(text[:end], at) >= 0
+			at = re.trial.confirm(f, text[:end], start, at)
+			found = at >= 0 && re.detect(text[:end], at) >= 0
 		}
 		if found && re.irregular {
 			if found, err = re.backtracker.search(text[start:end], 0, false); err != nil {

@@ -40,10 +40,6 @@ func (s *Sniffer) Read(p []byte) (int, error) {
 	if s.stopAtNUL {
 		return 0, io.EOF
 	}
-	for i, b := range p {
-		if b == 0 {
-			p[i] = '\n'
-		}
-	}
+	lines.ReplaceNULs(p[first:], '\n')
 	return n, err
 }

@@ -64,7 +64,11 @@ func (f *function) byteArgument(word int) integer { return f.stack.byteAt(wordSi
 // returns ends the function with an int. A narrower result has a word to itself, so that serves too.
 func (f *function) returns(result integer) {
 	const signExtend = 0xac
-	store(f, f.stack, f.resultOffset, word(then(result, signExtend)))
+	f.returnsWord(then(result, signExtend))
+}
+
+func (f *function) returnsWord(result word) {
+	store(f, f.stack, f.resultOffset, result)
 	f.leave()
 }
 

@@ -30,6 +30,8 @@ var kernels = map[string]func(*function){
 	linesPackage + "Count":             count,
 	linesPackage + "commonPrefix":      commonPrefix,
 	linesPackage + "PlainPrefix":       plainPrefix,
+	linesPackage + "Marks":             marksOf,
+	linesPackage + "ReplaceNULs":       replaceNULs,
 	linesPackage + "Span":              span,
 	linesPackage + "IndexLiterals":     indexLiterals,
 }

@@ -104,3 +104,26 @@ func zero(f *function) {
 	})
 	writeEnds(f, to, to, length, vectorSize, stride/vectorSize, s.vectorAt)
 }
+
+// replaceNULs is func(text []byte, b byte).
+func replaceNULs(f *function) {
+	f.takes(4)
+	text, left, b := f.argument(0), f.argument(1), let(f, f.byteArgument(3))
+	replacement, zeros := let(f, b.inEveryByte()), let(f, vectorOf([vectorSize]byte{}))
+	advance := func(by int) {
+		set(f, text, text.plus(number(by)))
+		set(f, left, left.minus(number(by)))
+	}
+	f.while(left.atLeast(number(stride)), func() {
+		for offset := stride - vectorSize; offset >= 0; offset -= vectorSize {
+			bytes := let(f, text.vectorAt(offset))
+			store(f, text, offset, bytes.equals(zeros).and(replacement).or(bytes))
+		}
+		advance(stride)
+	})
+	f.while(left, func() {
+		f.when(text.byteAt(0).equals(number(0)), func() { f.storeByte(text, b) })
+		advance(1)
+	})
+	f.leave()
+}

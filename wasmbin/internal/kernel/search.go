@@ -107,3 +107,12 @@ func count(f *function) {
 	})
 	f.returns(total.plus(f.mark(isWanted).bits().and(lowBits(left)).onesCount()))
 }
+
+// marksOf is func(text []byte, b byte) uint64.
+func marksOf(f *function) {
+	f.takes(4)
+	text, length, want := f.argument(0), f.argument(1), let(f, f.byteArgument(3).inEveryByte())
+	found := let(f, f.mark(func(offset int) vector { return text.vectorAt(offset).equals(want) }).bits())
+	f.when(length.below(number(stride)), func() { set(f, found, found.and(lowBits(length))) })
+	f.returnsWord(found)
+}

@@ -4,6 +4,7 @@ package cut
 import (
 	"bytes"
 	"cmp"
+	"math/bits"
 
 	"github.com/leash/leash/internal/lines"
 	"github.com/leash/leash/tools/internal/cli"
@@ -98,13 +99,13 @@ func (k *cutter) appendBytes(out, line []byte) []byte {
 
 // appendFields copies each range in one piece, unless a joiner replaces the delimiter.
 func (k *cutter) appendFields(out, line []byte) []byte {
-	stop := lines.Index(line, k.delimiter)
-	if stop < 0 && k.onlyDelimited {
+	base, marks := k.nextMarks(line, 0)
+	if marks == 0 && k.onlyDelimited {
 		return out
-	} else if stop < 0 {
+	} else if marks == 0 {
 		return append(append(out, line...), k.end)
 	}
-	field, start := 1, 0 // that field is line[start:stop]
+	field, start, stop := 1, 0, base+bits.TrailingZeros64(marks) // that field is line[start:stop]
 	for i, r := range k.list {
 		from := start
 		for field < r.Last && stop < len(line) {
@@ -114,8 +115,12 @@ func (k *cutter) appendFields(out, line []byte) []byte {
 			start, stop = stop+1, len(line)
 			if r.Last == ranges.End && field >= r.First {
 				break
-			} else if n := lines.Index(line[start:], k.delimiter); n >= 0 {
-				stop = start + n
+			}
+			if marks &= marks - 1; marks == 0 {
+				base, marks = k.nextMarks(line, base+lines.MarksSize)
+			}
+			if marks != 0 {
+				stop = base + bits.TrailingZeros64(marks)
 			}
 		}
 		if field < r.First {
@@ -131,6 +136,16 @@ func (k *cutter) appendFields(out, line []byte) []byte {
 		}
 	}
 	return append(out, k.end)
+}
+
+// nextMarks returns the first stretch of a line, from base on, that has delimiters, and a bit for each.
+func (k *cutter) nextMarks(line []byte, base int) (int, uint64) {
+	for ; base < len(line); base += lines.MarksSize {
+		if marks := lines.Marks(line[base:], k.delimiter); marks != 0 {
+			return base, marks
+		}
+	}
+	return base, 0
 }
 
 func (k *cutter) appendJoined(out, fields []byte) []byte {

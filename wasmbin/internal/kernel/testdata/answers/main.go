@@ -74,6 +74,7 @@ var trials = []struct {
 	{"IndexByteString", func(text, _ []byte) int { return strings.IndexByte(asString(text), pick()) }},
 	{"LastIndex", func(text, _ []byte) int { return lines.LastIndex(text, pick()) }},
 	{"Count", func(text, _ []byte) int { return lines.Count(text, pick()) }},
+	{"Marks", func(text, _ []byte) int { return int(lines.Marks(text, pick())) }},
 	{"PlainPrefix", func(text, _ []byte) int { return lines.PlainPrefix(text) }},
 	{"Mismatch", func(text, _ []byte) int { return lines.Mismatch(text, similar(text, len(text)+1), 0) }},
 	{"IndexLiterals", func(text, around []byte) int { return lines.IndexLiterals(text, literalsNear(around)) }},
@@ -99,6 +100,10 @@ var trials = []struct {
 			around[i] = byte(i)
 		}
 		copy(text, around[random.IntN(len(around)-len(text)+1):])
+		return checksum(around)
+	}},
+	{"ReplaceNULs", func(text, around []byte) int {
+		lines.ReplaceNULs(text, pick())
 		return checksum(around)
 	}},
 	{"memclr", func(text, around []byte) int {
