@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,7 +77,7 @@ func (o *Objects) addAlternates(dir string) error {
 		}
 		other := resolve(dir, line)
 		if _, err := o.files.List(other); err != nil {
-			o.Unreachable = append(o.Unreachable, line)
+			o.Unreachable = append(o.Unreachable, path.Clean(line))
 		} else if err := o.addFolder(other); err != nil {
 			return err
 		}

@@ -138,6 +138,28 @@ func (o *Objects) inflateEntry(p *pack, e packEntry) ([]byte, error) {
 	return o.inflate(stored, e.size)
 }
 
+// PackedSize returns the size of an object, if a pack has it and tells. That of a delta is in its first bytes.
+func (o *Objects) PackedSize(id gitobject.ID) (size int64, known bool) {
+	const enoughStored = 512
+	for _, p := range o.packs {
+		offset, found, _ := p.index.find(id) // reading the object reports any damage
+		if !found {
+			continue
+		}
+		e, err := p.entryAt(offset)
+		if err != nil || (e.kind != offsetDelta && e.kind != idDelta) {
+			return e.size, err == nil
+		}
+		var head [2 * binary.MaxVarintLen64]byte
+		stored, _ := p.bytesAt(e.content, enoughStored)
+		n, err := o.inflater.unpack(head[:], stored)
+		_, first := binary.Uvarint(head[:n])
+		result, second := binary.Uvarint(head[max(first, 0):n])
+		return int64(result), err != errDamaged && first > 0 && second > 0
+	}
+	return 0, false
+}
+
 // unpack reads the object at an offset, through its chain of deltas.
 func (o *Objects) unpack(p *pack, offset int64) (gitobject.Kind, []byte, error) {
 	deltas := make([]packEntry, 0, usualDeltaDepth)

@@ -76,6 +76,9 @@ func TestPackWithBothKindsOfDelta(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, text := range slices.Backward(packedTexts) {
+		if size, known := o.PackedSize(blobID(text)); !known || size != int64(len(text)) {
+			t.Errorf("%q has the size %d, %t", text, size, known)
+		}
 		if kind, data, err := o.Read(blobID(text)); kind != gitobject.KindBlob || string(data) != text || err != nil {
 			t.Errorf("got %v %q, %v, want %q", kind, data, err, text)
 		}
@@ -112,6 +115,7 @@ func readAll(t *testing.T, p onePack) {
 		return
 	}
 	for _, id := range append(o.All(), blobID(packedTexts[2])) {
+		o.PackedSize(id)
 		kind, data, err := o.Read(id)
 		if err == nil && (kind < gitobject.KindCommit || kind > gitobject.KindTag || len(data) > largestObject) {
 			t.Errorf("%s has the kind %d and %d bytes", id, kind, len(data))

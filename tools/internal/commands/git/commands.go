@@ -2,6 +2,7 @@ package git
 
 import (
 	"github.com/leash/leash/tools/internal/commands/git/internal/apply"
+	"github.com/leash/leash/tools/internal/commands/git/internal/archive"
 	"github.com/leash/leash/tools/internal/commands/git/internal/blame"
 	"github.com/leash/leash/tools/internal/commands/git/internal/checkout"
 	"github.com/leash/leash/tools/internal/commands/git/internal/commit"
@@ -36,6 +37,7 @@ var commands = map[string]command{
 	"add":              {stage.Add, workTree},
 	"annotate":         {blame.Annotate, repository},
 	"apply":            {apply.Main, nothing},
+	"archive":          {archive.Main, repository},
 	"blame":            {blame.Main, repository},
 	"branch":           {refs.Branch, repository},
 	"cat-file":         {lookup.CatFile, repository},
@@ -54,6 +56,7 @@ var commands = map[string]command{
 	"diff-files":       {history.DiffFiles, workTree},
 	"diff-index":       {history.DiffIndex, repository},
 	"diff-tree":        {history.DiffTree, repository},
+	"for-each-ref":     {lookup.ForEachRef, repository},
 	"format-patch":     {history.FormatPatch, repository},
 	"grep":             {grep.Main, nothing},
 	"hash-object":      {commit.HashObject, nothing},
@@ -88,7 +91,7 @@ var commands = map[string]command{
 }
 
 // absent lists commands of the real git, so that they are not taken for mistakes.
-const absent = `am archive bisect bundle cherry-pick clone column commit-graph credential difftool fast-export
+const absent = `am bisect bundle cherry-pick clone column commit-graph credential difftool fast-export
 	fast-import fetch filter-branch fsck gc gui interpret-trailers lfs ls-remote maintenance merge merge-file merge-tree
 	mergetool mktag mktree notes pack-objects pack-refs prune pull push range-diff rebase repack replace request-pull rerere
 	revert send-email show-branch sparse-checkout verify-commit verify-pack verify-tag`

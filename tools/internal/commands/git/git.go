@@ -88,7 +88,9 @@ func parseGlobalOptions(c *cli.Call) (settings repo.Settings, args []string) {
 			return settings, []string{"version"}
 		case "--help", "-h":
 			return settings, append([]string{"help"}, args[1:]...)
-		case "-P", "--no-pager", "-p", "--paginate", "--no-optional-locks", "--no-replace-objects":
+		case "-P", "--no-pager", "-p", "--paginate", "--no-optional-locks":
+		case "--no-replace-objects":
+			settings.Config = append(settings.Config, "core.useReplaceRefs=false")
 		default:
 			fail.With(fail.StatusUsage, "unknown option: %s", args[0])
 		}

@@ -270,7 +270,12 @@ func Unstaged(r *repo.Repo, w *worktree.Inspector, spec pattern.Pathspec) (pairs
 		if !repo.Selects(spec, path, e.Mode) {
 			return
 		}
+		stagedSize := e.Stat.Size
 		current := Working(w, e)
+		if w.GoesBySize && stagedSize != 0 && stagedSize != e.Stat.Size { // the entry was found to match, and refreshed
+			e.Stat.Size = stagedSize
+			pairs = append(pairs, NewPair(fileOf(e), current))
+		}
 		if e.Stage != 0 {
 			pairs, e = append(pairs, unmergedPair(path, nil, current.Mode)), r.Index().Find(path, index.StageOurs)
 		}

@@ -30,11 +30,13 @@ func RenamesByConfig(r *repo.Repo, key string) Renames {
 // candidate is a file that may be either end of a rename.
 type candidate struct {
 	*File
-	pair  *Pair // nil for an unchanged file
-	uses  int   // for a source: how many files come from it, itself included if it stays
-	from  *candidate
-	score int
-	print *fingerprint
+	pair     *Pair // nil for an unchanged file
+	uses     int   // for a source: how many files come from it, itself included if it stays
+	from     *candidate
+	score    int
+	print    *fingerprint
+	size     int
+	measured bool
 }
 
 type renamer struct {
@@ -121,20 +123,34 @@ func (n *renamer) open() (sources, targets []*candidate) {
 		slices.DeleteFunc(slices.Clone(n.targets), func(t *candidate) bool { return t.from != nil })
 }
 
+// similarity returns the share of the larger file that the two have in common, or 0 if it cannot reach least.
 func (n *renamer) similarity(source, target *candidate, least int) int {
 	if !source.Mode.IsFile() || !target.Mode.IsFile() {
 		return 0
 	}
+	larger, smaller := max(n.size(source), n.size(target)), min(n.size(source), n.size(target))
+	if smaller == 0 || smaller*FullScore < larger*least {
+		return 0
+	}
 	for _, c := range [...]*candidate{source, target} {
-		switch {
-		case c.print != nil:
-		case c.withheld(n.r):
-			c.print = &fingerprint{} // or a script could guess at the content line by line
-		default:
+		if c.print == nil {
 			c.print = newFingerprint(n.r, c.File)
 		}
 	}
-	return source.print.similarity(target.print, least)
+	return source.print.sharedBytes(target.print) * FullScore / larger
+}
+
+// size spares most files of a large tree from being read. It is 0 for a hidden one, at which a script could otherwise guess line by line.
+func (n *renamer) size(c *candidate) int {
+	switch {
+	case c.measured || c.withheld(n.r):
+	case c.InWorkTree:
+		c.size = len(c.Content(n.r))
+	default:
+		c.size = n.r.BlobSize(c.ID)
+	}
+	c.measured = true
+	return c.size
 }
 
 // matchByName joins files that alone have their name, if they are clearly similar.

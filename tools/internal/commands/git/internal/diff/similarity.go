@@ -62,12 +62,3 @@ func (f *fingerprint) sharedBytes(other *fingerprint) (shared int) {
 	}
 	return shared
 }
-
-// similarity returns the share of the larger file that the two have in common, or 0 if it cannot reach least.
-func (f *fingerprint) similarity(other *fingerprint, least int) int {
-	larger, smaller := max(f.size, other.size), min(f.size, other.size)
-	if smaller == 0 || smaller*FullScore < larger*least {
-		return 0
-	}
-	return f.sharedBytes(other) * FullScore / larger
-}

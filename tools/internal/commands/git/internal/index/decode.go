@@ -122,7 +122,7 @@ func (d *decoder) extensions(x *Index) error {
 		case name == "link":
 			return errors.New("a split index is not supported; on the host, run `git update-index --no-split-index`")
 		case name == "sdir":
-			return errors.New("a sparse index is not supported; on the host, run `git sparse-checkout reapply --no-sparse-index`")
+			x.Sparse = true
 		case name[0] < 'A' || name[0] > 'Z':
 			return fmt.Errorf("the index has the extension %q, which is not supported", name)
 		}

@@ -66,6 +66,8 @@ type Index struct {
 	Trees map[string]gitobject.ID
 	// Written is when its file was. A file that was modified then or later may have changed unnoticed.
 	Written Stamp
+	// Sparse is set if its file had entries that stand for whole folders.
+	Sparse bool
 }
 
 // New returns an index of entries that are in order.

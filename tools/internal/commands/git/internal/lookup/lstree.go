@@ -119,5 +119,5 @@ func (l *treeLister) size(e gitobject.Entry) string {
 	if e.Mode.Kind() != gitobject.KindBlob {
 		return "-"
 	}
-	return strconv.Itoa(len(l.r.Blob(e.ID)))
+	return strconv.Itoa(l.r.BlobSize(e.ID))
 }

@@ -81,13 +81,14 @@ func (a *Attributes) rulesOf(dir string) []attributeRule {
 	return rules
 }
 
-// Of returns a file's attributes.
+// Of returns the attributes of a file, or of a folder whose path ends in a slash.
 func (a *Attributes) Of(path string) (values map[string]string) {
+	path, isDir := strings.CutSuffix(path, "/")
 	dir, name := SplitDir(path)
 	inFolders := a.rulesOf(dir)
 	for _, rules := range [...][]attributeRule{inFolders, a.info} {
 		for i := range rules {
-			if !rules[i].matches(path, name, false) {
+			if !rules[i].matches(path, name, isDir) {
 				continue
 			}
 			if values == nil {

@@ -45,6 +45,9 @@ func (d *Decorations) load() {
 	if head := d.r.Head(); head != nil && d.shows("HEAD") {
 		d.names[head.ID] = append(d.names[head.ID], "HEAD")
 	}
+	for id := range d.r.Replaced() {
+		d.names[id] = append(d.names[id], "replaced")
+	}
 	for id := range d.r.Shallow() {
 		d.names[id] = append(d.names[id], "grafted")
 	}

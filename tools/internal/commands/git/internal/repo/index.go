@@ -23,7 +23,7 @@ func (r *Repo) indexFile() string {
 func (r *Repo) indexIsLayered() bool { return r.Layered && sys.Getenv("GIT_INDEX_FILE") == "" }
 
 // readIndex returns nil if there is no such file.
-func readIndex(name string) *index.Index {
+func (r *Repo) readIndex(name string) *index.Index {
 	f, err := sys.Open(name)
 	if err == sys.ENOENT {
 		return nil
@@ -37,7 +37,27 @@ func readIndex(name string) *index.Index {
 	x, err := index.Decode(data)
 	fail.Check(err)
 	x.Written = index.StampOf(info.Mtime)
+	if x.Sparse {
+		r.expandFolders(x)
+	}
 	return x
+}
+
+// expandFolders puts the files of each folder that a sparse index leaves closed in the place of its entry.
+func (r *Repo) expandFolders(x *index.Index) {
+	entries := x.Entries
+	x.Entries = nil
+	for _, e := range entries {
+		if e.Mode != gitobject.ModeTree {
+			x.Entries = append(x.Entries, e)
+			continue
+		}
+		first := len(x.Entries)
+		r.flattenInto(x, e.ID, e.Path, pattern.Pathspec{})
+		for _, inside := range x.Entries[first:] {
+			inside.SkipWorktree = true
+		}
+	}
 }
 
 // Index returns the index. Changes to it last only if SaveIndex is called.
@@ -46,11 +66,11 @@ func (r *Repo) Index() *index.Index {
 		return r.index
 	}
 	fail.Check(r.Missing)
-	r.index = readIndex(r.indexFile())
+	r.index = r.readIndex(r.indexFile())
 	if r.index != nil && r.indexIsLayered() {
 		r.followHost()
 	} else if r.indexIsLayered() {
-		r.index = readIndex(r.GitDir + "/index")
+		r.index = r.readIndex(r.GitDir + "/index")
 	}
 	if r.index == nil {
 		r.index = index.New(nil)
@@ -67,7 +87,7 @@ func (r *Repo) followHost() {
 	}
 	own := r.index
 	r.index = r.Flatten(r.HeadTree(), pattern.Pathspec{})
-	if host := readIndex(r.GitDir + "/index"); host != nil {
+	if host := r.readIndex(r.GitDir + "/index"); host != nil {
 		r.index.Written = host.Written
 		for i, e := range r.index.Entries {
 			if known := host.Find(e.Path, 0); index.Same(e, known) {

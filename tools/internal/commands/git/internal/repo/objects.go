@@ -21,7 +21,7 @@ func (c *Commit) Time() int64 { return c.Committer.Time }
 
 // TryRead returns an object, or the kind 0 if there is none.
 func (r *Repo) TryRead(id gitobject.ID) (gitobject.Kind, []byte) {
-	kind, data, err := r.objects.Verify(id)
+	kind, data, err := r.objects.Verify(r.standIn(id))
 	if err != gitstore.ErrMissing {
 		fail.Check(err)
 	}
@@ -49,7 +49,7 @@ func (r *Repo) Read(id gitobject.ID) (gitobject.Kind, []byte) {
 
 // ReadAs returns the content of an object that must be of a kind.
 func (r *Repo) ReadAs(kind gitobject.Kind, id gitobject.ID) []byte {
-	found, data, err := r.objects.Read(id)
+	found, data, err := r.objects.Read(r.standIn(id))
 	if err != nil {
 		found, data = r.Read(id) // which says what is wrong
 	}
@@ -65,6 +65,14 @@ func (r *Repo) Blob(id gitobject.ID) []byte {
 		return nil
 	}
 	return r.ReadAs(gitobject.KindBlob, id)
+}
+
+// BlobSize returns the size of a file's content, mostly without unpacking it.
+func (r *Repo) BlobSize(id gitobject.ID) int {
+	if size, known := r.objects.PackedSize(r.standIn(id)); known {
+		return int(size)
+	}
+	return len(r.Blob(id))
 }
 
 // Has reports whether an object exists.

@@ -41,6 +41,7 @@ type Repo struct {
 	encoder    gitstore.LooseEncoder
 	commits    map[gitobject.ID]*Commit
 	shallow    map[gitobject.ID]bool
+	replaced   map[gitobject.ID]gitobject.ID
 	index      *index.Index
 	attributes *pattern.Attributes
 	mailmap    mailmap
@@ -80,6 +81,7 @@ func Open(c *cli.Call, settings Settings) *Repo {
 	r.Refs, err = gitstore.OpenRefs(files{}, r.Layout, r.objects)
 	fail.Check(err)
 	r.readShallow()
+	r.readReplacements()
 	return r
 }
 
@@ -92,6 +94,9 @@ func (r *Repo) discover(settings Settings) (err error) {
 		}
 	} else {
 		err = r.searchUpwards(current)
+	}
+	if inMount := sys.Hidden(path.Join(current, ".git/config")); inMount && err == errNoRepository {
+		return errors.New(err.Error() + "\nhint: if this folder lies inside a repository, a person can mount the top of that instead")
 	}
 	if outside, isOutside := errors.AsType[*gitstore.OutsideError](err); isOutside {
 		return errors.New(err.Error() + "\n" + mountHint(outside.Dir))
@@ -217,19 +222,13 @@ func (r *Repo) Hidden(name string) bool { return r.Layered && r.Root != "" && sy
 
 // Withholds reports whether a version of a file must not be shown: it is hidden, and was not made in the sandbox.
 func (r *Repo) Withholds(name string, id gitobject.ID) bool {
-	if !r.Layered || id.IsZero() || !sys.Hidden(path.Join(r.hiddenRoot(), name)) {
+	// git may run without a work tree, as it does inside .git, or with another than the repository's own.
+	ownRoot := strings.TrimSuffix(r.CommonDir, "/.git")
+	if !r.Layered || id.IsZero() || (!r.Hidden(name) && (ownRoot == r.Root || !sys.Hidden(path.Join(ownRoot, name)))) {
 		return false
 	}
 	_, err := sys.Lstat(r.loosePath(id))
 	return err != nil
-}
-
-// hiddenRoot stands in for the work tree when git runs without one, as it does inside .git.
-func (r *Repo) hiddenRoot() string {
-	if r.Root != "" {
-		return r.Root
-	}
-	return strings.TrimSuffix(r.CommonDir, "/.git")
 }
 
 // RefuseWithheld ends the command if a version of a file must not be shown.

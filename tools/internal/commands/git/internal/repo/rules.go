@@ -24,13 +24,24 @@ func (r *Repo) Attributes(path string) map[string]string {
 		return nil
 	}
 	if r.attributes == nil {
-		r.attributes = &pattern.Attributes{
-			Global: ReadText(r.userFile("core.attributesfile", "attributes")),
-			Info:   ReadText(r.CommonDir + "/info/attributes"),
-			Load:   r.attributeFile,
-		}
+		r.attributes = r.newAttributes(r.attributeFile)
 	}
 	return r.attributes.Of(path)
+}
+
+// UseAttributesOf takes the attribute files from a tree, and not from the work tree.
+func (r *Repo) UseAttributesOf(tree gitobject.ID) {
+	r.attributes = r.newAttributes(func(dir string) string {
+		if e := r.Lookup(tree, dir+".gitattributes"); e.Mode.IsFile() {
+			return string(r.Blob(e.ID))
+		}
+		return ""
+	})
+}
+
+func (r *Repo) newAttributes(load func(dir string) string) *pattern.Attributes {
+	global, info := r.userFile("core.attributesfile", "attributes"), r.CommonDir+"/info/attributes"
+	return &pattern.Attributes{Global: ReadText(global), Info: ReadText(info), Load: load}
 }
 
 // AttributeNames returns all that [Repo.Attributes] has come across, in git's order.

@@ -22,6 +22,7 @@ func (s *Report) printLong() {
 		}
 	}
 	s.printOperation()
+	s.printSparseness()
 	if s.Base == nil && s.ForCommit {
 		r.Println("\nInitial commit\n")
 	} else if s.Base == nil {
@@ -64,6 +65,23 @@ func (s *Report) printOperation() {
 		s.hint(`use "git commit" to conclude merge`)
 	}
 	s.r.Println("")
+}
+
+func (s *Report) printSparseness() {
+	x, absent := s.r.Index(), 0
+	if !s.r.Config.Bool("core.sparsecheckout", false) || len(x.Entries) == 0 {
+		return
+	}
+	for _, e := range x.Entries {
+		if e.SkipWorktree {
+			absent++
+		}
+	}
+	if x.Sparse {
+		s.r.Println("You are in a sparse checkout.\n")
+	} else {
+		s.r.Out.Printf("You are in a sparse checkout with %d%% of tracked files present.\n\n", 100-100*absent/len(x.Entries))
+	}
 }
 
 func (s *Report) aside(text string) string {

@@ -101,6 +101,7 @@ func (s *Report) baseTree() gitobject.ID {
 func (s *Report) collect() {
 	r, w := s.r, worktree.Inspect(s.r)
 	w.IgnoreInSubmodules, w.SkipsUntracked = s.submodules, s.untrackedMode == "no"
+	w.GoesBySize = !s.ForCommit
 	s.unmerged = slices.DeleteFunc(r.Index().Unmerged(), func(path string) bool { return !s.Spec.Matches(path) })
 	settled := func(pairs []*diff.Pair) []*diff.Pair {
 		pairs = slices.DeleteFunc(pairs, func(p *diff.Pair) bool { return slices.Contains(s.unmerged, p.New.Path) })

@@ -94,7 +94,7 @@ func warnOfLineEnds(r *repo.Repo, path string, stored []byte) {
 	if !conversionOf(r, path).text || !r.Config.Bool("core.safecrlf", true) {
 		return
 	}
-	now, later := bytes.Count([]byte(repo.ReadText(r.Abs(path))), crlf), bytes.Count(toWorking(r, path, stored), crlf)
+	now, later := bytes.Count([]byte(repo.ReadText(r.Abs(path))), crlf), bytes.Count(ToWorking(r, path, stored), crlf)
 	from, to := "CRLF", "LF"
 	if now < later {
 		from, to = to, from
@@ -128,7 +128,8 @@ func RefuseFiltered(r *repo.Repo, path string) {
 	}
 }
 
-func toWorking(r *repo.Repo, path string, data []byte) []byte {
+// ToWorking returns stored content as it is checked out.
+func ToWorking(r *repo.Repo, path string, data []byte) []byte {
 	c := conversionOf(r, path)
 	if c.ident {
 		data = setIdent(data, "$Id: "+gitobject.Sum(gitobject.KindBlob, data).String()+" $")

@@ -14,18 +14,21 @@ import (
 type Inspector struct {
 	r                    *repo.Repo
 	trustModes, hasLinks bool
+	isSparse             bool
 	realDirs             map[string]bool
 	// IgnoreInSubmodules is a value of --ignore-submodules, or "".
 	IgnoreInSubmodules string
 	// SkipsUntracked does not look for untracked files in submodules.
 	SkipsUntracked bool
+	// GoesBySize takes a file of another size for changed, as status does, even if only its line ends differ.
+	GoesBySize bool
 }
 
 // Inspect returns an inspector.
 func Inspect(r *repo.Repo) *Inspector {
 	return &Inspector{
 		r: r, trustModes: r.Config.Bool("core.filemode", true), hasLinks: r.Config.Bool("core.symlinks", true),
-		realDirs: map[string]bool{"": true},
+		isSparse: r.Config.Bool("core.sparsecheckout", false), realDirs: map[string]bool{"": true},
 	}
 }
 
@@ -115,6 +118,10 @@ func (f File) Entry(path string) *index.Entry {
 // Look returns what the work tree has for an entry. A hidden file counts as unchanged.
 func (w *Inspector) Look(e *index.Entry) File {
 	unchanged := File{Mode: e.Mode, ID: e.ID, stat: e.Stat}
+	if e.SkipWorktree && w.isSparse { // there, a file that exists counts after all
+		_, exists := w.Lstat(e.Path)
+		e.SkipWorktree = !exists
+	}
 	if e.AssumeUnchanged || e.SkipWorktree {
 		return unchanged
 	}

@@ -33,7 +33,7 @@ func Write(r *repo.Repo, path string, mode gitobject.Mode, data []byte) index.St
 	makeWay(r, path)
 	name := r.Abs(path)
 	if mode != gitobject.ModeLink {
-		data = toWorking(r, path, data)
+		data = ToWorking(r, path, data)
 	}
 	err := Put(name, mode, data, r.Config.Bool("core.symlinks", true))
 	var info sys.Info
