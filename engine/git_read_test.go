@@ -21,8 +21,8 @@ const readEverything = `git status; git status --porcelain=v2 -b; git diff; git 
 git blame -s main -- src/c; git grep -n 10; git grep -c . HEAD; git describe --always --dirty; git for-each-ref; git submodule status --recursive
 git archive --prefix=p/ HEAD | cksum`
 
-// hostRepository runs a script in a new folder, whose real path it returns.
-func hostRepository(t *testing.T, script string) string {
+// folderMadeBy runs a script in a new folder, whose real path it returns.
+func folderMadeBy(t *testing.T, script string) string {
 	t.Helper()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
@@ -54,7 +54,7 @@ func TestGitReadsRepositoriesAsPeopleHaveThem(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			dir := hostRepository(t, smallHistory+c.script)
+			dir := folderMadeBy(t, smallHistory+c.script)
 			script := "cd ./" + c.in + "; " + readEverything
 			s := sandboxUnder(t, "extends: default", engine.Mount{Source: dir})
 			got, err := s.Run(t.Context(), script+"; find /work -path '*/leash/*'")
@@ -87,7 +87,7 @@ func TestGitNamesWhatItCannotRead(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			dir := hostRepository(t, smallHistory+flip+c.script)
+			dir := folderMadeBy(t, smallHistory+flip+c.script)
 			s := sandboxUnder(t, "extends: default", engine.Mount{Source: filepath.Join(dir, c.mount)})
 			expect(t, s, "git "+c.command, 128, "", strings.Replace(c.message, "HOST", dir, 1))
 		})
@@ -95,7 +95,7 @@ func TestGitNamesWhatItCannotRead(t *testing.T) {
 }
 
 func TestGitWorksOnceTheHintedFolderIsMounted(t *testing.T) {
-	dir := hostRepository(t, smallHistory+"git config remote.origin.url https://me:s3cret@example.com/r; git worktree add -q linked; echo edit >>linked/top")
+	dir := folderMadeBy(t, smallHistory+"git config remote.origin.url https://me:s3cret@example.com/r; git worktree add -q linked; echo edit >>linked/top")
 	data := filepath.Join(dir, ".git")
 	s := sandboxUnder(t, "extends: default", engine.Mount{Source: filepath.Join(dir, "linked")}, engine.Mount{Source: data, Target: data})
 	expect(t, s, "git status -sb; git log -1 --format=%s; git config remote.origin.url", 0, "## linked\n M top\nfour\nhttps://example.com/r\n")
@@ -104,13 +104,13 @@ func TestGitWorksOnceTheHintedFolderIsMounted(t *testing.T) {
 
 func TestGitComparesFilesOfLFSByTheirPointers(t *testing.T) {
 	pointer := fmt.Sprintf("version https://git-lfs.github.com/spec/v1\noid sha256:%x\nsize 6", sha256.Sum256([]byte("large\n")))
-	dir := hostRepository(t, "git init -q; echo '*.bin filter=lfs' >.gitattributes; echo '"+pointer+"' >a.bin; git add .; git commit -qm one; echo large >a.bin")
+	dir := folderMadeBy(t, "git init -q; echo '*.bin filter=lfs' >.gitattributes; echo '"+pointer+"' >a.bin; git add .; git commit -qm one; git read-tree HEAD; echo large >a.bin")
 	s := sandboxUnder(t, "extends: default", engine.Mount{Source: dir})
 	expect(t, s, "git status -s; echo more >>a.bin; git status -s; git diff | tail -n 1", 0, " M a.bin\n+size 11\n")
 }
 
 func TestGitWithholdsHiddenFiles(t *testing.T) {
-	dir := hostRepository(t, `git init -qb main; mkdir conf; echo KEY=s3cret1 | tee .env >conf/.env; echo plain >file; git add .; git commit -qm one
+	dir := folderMadeBy(t, `git init -qb main; mkdir conf; echo KEY=s3cret1 | tee .env >conf/.env; echo plain >file; git add .; git commit -qm one
 		git checkout -qb side; echo KEY=s3cret2 >.env; git commit -qam two; git checkout -q main; echo KEY=s3cret3 >.env; git commit -qam three
 		git merge side >/dev/null || true; echo KEY=s3cret4 >.env; git commit -qam merge; echo KEY=s3cret5 >.env; git stash -q; echo KEY=s3cret6 >.env; git add .env`)
 	index, err := os.ReadFile(filepath.Join(dir, ".git", "index"))

@@ -31,6 +31,9 @@ var harmless = map[string]string{
 	"gc":          "auto",
 }
 
+// WorkTreeFile, in a repository's folder, has the settings of one work tree alone.
+const WorkTreeFile = "/config.worktree"
+
 // Withheld stands for a value that a script may only know to exist.
 const Withheld = "(withheld)"
 

@@ -1,6 +1,8 @@
 package wasi
 
 import (
+	"strings"
+
 	"github.com/leash/leash/internal/errno"
 	"github.com/leash/leash/internal/gitconfig"
 )
@@ -17,13 +19,19 @@ func (g *guest) hidden(nameAt, nameLen, resultAt word) error {
 }
 
 // gitConfig gives the harmless settings of a host's repository, and their size even if they do not fit.
+// The folder's name may be followed by that of the file for one work tree.
 func (g *guest) gitConfig(dirAt, dirLen, bufferAt, bufferLen, sizeAt word) error {
 	files, dir := g.process.FS(), g.name(dirAt, dirLen)
+	dir, ofWorkTree := strings.CutSuffix(dir, gitconfig.WorkTreeFile)
+	file := dir + "/config"
+	if ofWorkTree {
+		file = dir + gitconfig.WorkTreeFile
+	}
 	// Other programs call their hidden settings "config" too.
 	if _, err := files.ReadHidden(dir+"/HEAD", maxGitConfig); err != nil || files.Hidden(dir) {
 		return errno.ENOENT
 	}
-	raw, err := files.ReadHidden(dir+"/config", maxGitConfig)
+	raw, err := files.ReadHidden(file, maxGitConfig)
 	if err != nil && errno.Of(err) != errno.ENOENT {
 		return err
 	}

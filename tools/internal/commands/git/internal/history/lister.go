@@ -70,7 +70,7 @@ func (l *lister) listWithChanges(n *revision.Node) (shown bool) {
 func (l *lister) changes(before, after gitobject.ID) []*diff.Pair {
 	l.trees.Repo, l.trees.Spec = l.r, l.spec
 	pairs := l.trees.Run(before, after)
-	if !l.follow || len(pairs) != 1 || pairs[0].Status != diff.Added || before.IsZero() {
+	if !l.follow || len(pairs) != 1 || pairs[0].Status != diff.Added || pairs[0].New.Path != l.spec.Items[0].Path || before.IsZero() {
 		return l.diff.Refine(pairs, before)
 	}
 	// The file that is followed is new here, so it may have had another name.

@@ -116,7 +116,7 @@ func (l *lister) declareFormat(p *opts.Parser) {
 
 func (l *lister) declareMerges(p *opts.Parser) {
 	set := func(how string) { l.merges, l.mergesImplyPatch = how, how != mergesOff }
-	opts.Assign(p, &l.merges, mergesSeparate, "m")
+	p.Flag("m", func() { l.merges, l.walk.FullHistory = mergesSeparate, true })
 	p.Flag("c", func() { set(mergesCombined) })
 	p.Flag("cc", func() { set(mergesDense) })
 	p.Flag("no-diff-merges", func() { set(mergesOff) })
@@ -126,6 +126,7 @@ func (l *lister) declareMerges(p *opts.Parser) {
 			how = alias
 		}
 		set(opts.Choice("--diff-merges", how, "off separate first-parent combined dense-combined"))
+		l.walk.FullHistory = l.walk.FullHistory || how == mergesSeparate || how == mergesFirstParent
 	})
 }
 
@@ -141,8 +142,8 @@ func (l *lister) settle(byDefault diff.Format) {
 	l.diff.Settle(byDefault)
 	l.diff.IgnoreCase, l.pretty.Abbrev, w.UseMailmap = w.IgnoreCase, l.diff.Abbrev, l.pretty.Mailmap
 	l.spec, w.Equivalence = l.r.Place.Parse(w.Paths), l.changeID
-	l.follow = l.follow || (len(w.Paths) == 1 && l.r.Config.Bool("log.follow", false))
-	if l.follow && len(w.Paths) != 1 {
+	l.follow = l.follow || (len(w.Paths) == 1 && !l.fullDiff && l.r.Config.Bool("log.follow", false))
+	if l.follow && (len(w.Paths) != 1 || l.fullDiff) {
 		fail.Fatalf("--follow requires exactly one pathspec")
 	}
 	if !l.follow {

@@ -25,15 +25,20 @@ type route struct {
 	fromTag  bool
 }
 
+// mergeDistance is what each part of a name counts for, beside the steps.
+const mergeDistance = 65535
+
+func (a route) length() int { return a.distance + min(a.steps, 1)*mergeDistance }
+
 // isBetterThan prefers the oldest tag, then any tag, then the shortest way.
 func (a route) isBetterThan(b route) bool {
 	switch {
 	case a.fromTag && b.fromTag:
-		return cmp.Or(cmp.Compare(a.time, b.time), a.distance-b.distance) < 0
+		return cmp.Or(cmp.Compare(a.time, b.time), a.length()-b.length()) < 0
 	case a.fromTag != b.fromTag:
 		return a.fromTag
 	}
-	return cmp.Or(a.distance-b.distance, cmp.Compare(a.time, b.time)) < 0
+	return cmp.Or(a.length()-b.length(), cmp.Compare(a.time, b.time)) < 0
 }
 
 func (a route) String() string {
@@ -191,7 +196,6 @@ func (n *namer) improve(c *repo.Commit, way route) bool {
 }
 
 func (n *namer) descend(top *repo.Commit) {
-	const mergeDistance = 65535
 	for stack := []*repo.Commit{top}; len(stack) > 0; {
 		c, below := stack[len(stack)-1], len(stack)-1
 		stack = stack[:below]

@@ -165,6 +165,13 @@ func (r *Repo) localConfig() Config {
 		fail.Fatalf("%s cannot be read, or is malformed", file)
 	}
 	config := ConfigOf(text, "local", file)
+	if config.Bool("extensions.worktreeconfig", false) {
+		file = r.GitDir + gitconfig.WorkTreeFile
+		if text, err = sys.HostGitConfig(file); err != nil {
+			text = ReadText(file)
+		}
+		config = append(config, ConfigOf(text, "worktree", file)...)
+	}
 	if !r.Layered {
 		return config
 	}

@@ -40,7 +40,28 @@ func (r *Repo) readIndex(name string) *index.Index {
 	if x.Sparse {
 		r.expandFolders(x)
 	}
+	if r.Config.Bool("core.sparsecheckout", false) {
+		r.includePresent(x)
+	}
 	return x
+}
+
+// includePresent makes the files count that a sparse checkout leaves out, but that exist all the same.
+func (r *Repo) includePresent(x *index.Index) {
+	exists := func(name string) bool {
+		_, err := sys.Lstat(r.Abs(name))
+		return err == nil
+	}
+	lastDir, dirExists := "", r.Root != ""
+	for _, e := range x.Entries {
+		if !e.SkipWorktree {
+			continue
+		}
+		if dir, _ := pattern.SplitDir(e.Path); dir != lastDir {
+			lastDir, dirExists = dir, r.Root != "" && exists(dir)
+		}
+		e.SkipWorktree = !dirExists || !exists(e.Path)
+	}
 }
 
 // expandFolders puts the files of each folder that a sparse index leaves closed in the place of its entry.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/leash/leash/internal/gitobject"
+	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
 )
 
 // limit finds all commits to list, and puts them in order.
@@ -68,6 +69,9 @@ func (w *Walk) findEquivalents() {
 
 // keepDescendants leaves out what does not descend from a commit that was excluded by name.
 func (w *Walk) keepDescendants() {
+	if !slices.ContainsFunc(w.Tips, func(tip Tip) bool { return tip.Excluded }) {
+		fail.Fatalf("--ancestry-path given but there are no bottom commits")
+	}
 	descends := map[*Node]bool{}
 	for progress := true; progress; {
 		progress = false

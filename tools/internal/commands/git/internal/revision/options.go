@@ -29,6 +29,8 @@ type Options struct {
 	Order       Order
 	FirstParent bool
 	Reverse     bool
+	// FullHistory follows all parents of a merge, even if it has the paths from one.
+	FullHistory bool
 	// NoWalk lists only the tips, and Unsorted does so in the given order.
 	NoWalk, Unsorted bool
 	// Reflog lists the moves of the tips.
@@ -47,7 +49,7 @@ type Options struct {
 	skip                            int
 	since, until                    int64
 	minParents, maxParents          int
-	fullHistory, simplifyMerges     bool
+	simplifyMerges                  bool
 	sparse, ancestryPath, boundary  bool
 	leftOnly, rightOnly, cherryPick bool
 	children                        bool
@@ -80,11 +82,11 @@ func (w *Walk) Declare(p *opts.Parser) {
 	opts.Assign(p, &w.NoWalk, false, "do-walk")
 	p.Bool(&w.FirstParent, "first-parent")
 	p.Bool(&w.Reflog, "g,walk-reflogs")
-	p.Bool(&w.fullHistory, "full-history")
+	p.Bool(&w.FullHistory, "full-history")
 	p.Flag("simplify-merges", w.SimplifyMerges)
 	p.Bool(&w.sparse, "sparse")
 	opts.Assign(p, &w.sparse, false, "dense")
-	p.Flag("ancestry-path", func() { w.ancestryPath, w.fullHistory = true, true })
+	p.Flag("ancestry-path", func() { w.ancestryPath, w.FullHistory = true, true })
 	p.Bool(&w.children, "children")
 	p.Bool(&w.boundary, "boundary")
 	p.Bool(&w.LeftRight, "left-right")
@@ -112,7 +114,7 @@ func leadingNumber(text string) int {
 }
 
 // SimplifyMerges follows all parents, and then drops the merges that join nothing that is listed.
-func (w *Walk) SimplifyMerges() { w.simplifyMerges, w.fullHistory, w.Rewrite = true, true, true }
+func (w *Walk) SimplifyMerges() { w.simplifyMerges, w.FullHistory, w.Rewrite = true, true, true }
 
 // messageFilter selects commits by their people and messages.
 type messageFilter struct {

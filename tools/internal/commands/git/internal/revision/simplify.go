@@ -31,7 +31,7 @@ func (w *Walk) simplify(n *Node) {
 	for _, parent := range parents {
 		if w.differs(n, parent.Tree) {
 			changed[parent.relevant()] = true
-		} else if parent.relevant() && !w.fullHistory {
+		} else if parent.relevant() && !w.FullHistory {
 			n.Links, n.same = []*Node{parent}, true
 			return
 		}
@@ -106,7 +106,8 @@ func (w *Walk) reduceLinks(n *Node, becomes map[*Node]*Node) {
 	unchanged := map[*Node]bool{}
 	for i, parent := range n.Links {
 		if i > 0 && w.FirstParent {
-			break
+			links = append(links, parent)
+			continue
 		}
 		same := len(n.Links) > 1 && !w.differs(n, parent.Tree)
 		if replacement := becomes[parent]; replacement != nil {

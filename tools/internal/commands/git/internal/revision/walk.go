@@ -179,7 +179,7 @@ func (w *Walk) Lists(n *Node) bool {
 	case parents < w.minParents || (w.maxParents >= 0 && parents > w.maxParents) || !w.passesFilter(n):
 		return false
 	case n.same && !w.sparse:
-		return w.Rewrite && len(relevantOf(n.Links)) > 1 // a merge that ties listed commits together
+		return w.Rewrite && w.Changes == nil && len(relevantOf(n.Links)) > 1 // a merge that ties listed commits together
 	}
 	return true
 }

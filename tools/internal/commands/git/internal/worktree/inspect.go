@@ -14,7 +14,6 @@ import (
 type Inspector struct {
 	r                    *repo.Repo
 	trustModes, hasLinks bool
-	isSparse             bool
 	realDirs             map[string]bool
 	// IgnoreInSubmodules is a value of --ignore-submodules, or "".
 	IgnoreInSubmodules string
@@ -28,7 +27,7 @@ type Inspector struct {
 func Inspect(r *repo.Repo) *Inspector {
 	return &Inspector{
 		r: r, trustModes: r.Config.Bool("core.filemode", true), hasLinks: r.Config.Bool("core.symlinks", true),
-		isSparse: r.Config.Bool("core.sparsecheckout", false), realDirs: map[string]bool{"": true},
+		realDirs: map[string]bool{"": true},
 	}
 }
 
@@ -118,10 +117,6 @@ func (f File) Entry(path string) *index.Entry {
 // Look returns what the work tree has for an entry. A hidden file counts as unchanged.
 func (w *Inspector) Look(e *index.Entry) File {
 	unchanged := File{Mode: e.Mode, ID: e.ID, stat: e.Stat}
-	if e.SkipWorktree && w.isSparse { // there, a file that exists counts after all
-		_, exists := w.Lstat(e.Path)
-		e.SkipWorktree = !exists
-	}
 	if e.AssumeUnchanged || e.SkipWorktree {
 		return unchanged
 	}
