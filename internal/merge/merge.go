@@ -33,6 +33,15 @@ func (p piece) conflicts() bool { return !slices.Equal(p.ours, p.theirs) }
 
 // Text merges what ours and theirs have made of base, and counts the conflicts that it has marked.
 func Text(base, ours, theirs string, labels Labels) (merged string, conflicts int) {
+	bounded := func(before, after []string) []linediff.Edit { return linediff.Lines(before, after, effort) }
+	return Comparer(bounded).Text(base, ours, theirs, labels)
+}
+
+// Comparer finds the edits between two lists of lines.
+type Comparer func(before, after []string) []linediff.Edit
+
+// Text is [Text] with the edits that compare finds.
+func (compare Comparer) Text(base, ours, theirs string, labels Labels) (merged string, conflicts int) {
 	lines := func(text string) []string { return slices.Collect(strings.Lines(text)) }
 	newline := "\n"
 	if usesCRLF(ours) && usesCRLF(theirs) {
@@ -46,7 +55,7 @@ func Text(base, ours, theirs string, labels Labels) (merged string, conflicts in
 		}
 		out.WriteString(text + marker + newline)
 	}
-	for _, p := range joinNearConflicts(pieces(lines(base), lines(ours), lines(theirs))) {
+	for _, p := range joinNearConflicts(compare.pieces(lines(base), lines(ours), lines(theirs))) {
 		if !p.conflicts() {
 			out.WriteString(strings.Join(p.ours, ""))
 			continue
@@ -93,9 +102,9 @@ func (s *side) takeUpTo(end int) (newEnd int, taken bool) {
 	return max(end, e.OldEnd), true
 }
 
-func pieces(base, ours, theirs []string) []piece {
-	a := side{lines: ours, edits: linediff.Lines(base, ours, effort)}
-	b := side{lines: theirs, edits: linediff.Lines(base, theirs, effort)}
+func (compare Comparer) pieces(base, ours, theirs []string) []piece {
+	a := side{lines: ours, edits: compare(base, ours)}
+	b := side{lines: theirs, edits: compare(base, theirs)}
 	var all []piece
 	done := 0
 	for len(a.edits)+len(b.edits) > 0 {
@@ -117,7 +126,7 @@ func pieces(base, ours, theirs []string) []piece {
 		all, done = append(all, agreed(base[done:start])), end
 		switch {
 		case inOurs && inTheirs:
-			all = append(all, narrowed(own, other)...)
+			all = append(all, compare.narrowed(own, other)...)
 		case inOurs:
 			all = append(all, piece{own, own, true})
 		default:
@@ -128,10 +137,10 @@ func pieces(base, ours, theirs []string) []piece {
 }
 
 // narrowed takes out of a conflict the lines on which its sides agree.
-func narrowed(ours, theirs []string) []piece {
+func (compare Comparer) narrowed(ours, theirs []string) []piece {
 	var all []piece
 	done := 0
-	for _, e := range linediff.Lines(ours, theirs, effort) {
+	for _, e := range compare(ours, theirs) {
 		all = append(all, agreed(ours[done:e.Old]), piece{ours: ours[e.Old:e.OldEnd], theirs: theirs[e.New:e.NewEnd]})
 		done = e.OldEnd
 	}

@@ -67,6 +67,7 @@ var commands = map[string]command{
 	"merge-base":       {lookup.MergeBase, repository},
 	"mv":               {stage.Move, workTree},
 	"name-rev":         {naming.NameRev, repository},
+	"read-tree":        {checkout.ReadTree, repository},
 	"reflog":           {history.Reflog, repository},
 	"remote":           {setup.Remote, repository},
 	"reset":            {checkout.Reset, workTree},
@@ -84,6 +85,7 @@ var commands = map[string]command{
 	"switch":           {checkout.Switch, workTree},
 	"symbolic-ref":     {refs.SymbolicRef, repository},
 	"tag":              {refs.Tag, repository},
+	"update-index":     {stage.UpdateIndex, workTree},
 	"update-ref":       {refs.UpdateRef, repository},
 	"whatchanged":      {history.WhatChanged, repository},
 	"worktree":         {lookup.Worktree, repository},
@@ -91,7 +93,7 @@ var commands = map[string]command{
 }
 
 // absent lists commands of the real git, so that they are not taken for mistakes.
-const absent = `am bisect bundle cherry-pick clone column commit-graph credential difftool fast-export
+const absent = `am bisect bundle checkout-index cherry-pick clone column commit-graph credential difftool fast-export
 	fast-import fetch filter-branch fsck gc gui interpret-trailers lfs ls-remote maintenance merge merge-file merge-tree
 	mergetool mktag mktree notes pack-objects pack-refs prune pull push range-diff rebase repack replace request-pull rerere
 	revert send-email show-branch sparse-checkout verify-commit verify-pack verify-tag`

@@ -46,7 +46,7 @@ func Main(c *cli.Call) {
 
 func printHelp(c *cli.Call) {
 	const width = 100
-	c.Out.String("usage: git [-C <path>] [-c <name>=<value>] [--git-dir=<path>] [--work-tree=<path>] [--no-pager] <command> [<args>]\n\n" +
+	c.Out.String("Usage: git [-C <path>] [-c <name>=<value>] [--git-dir=<path>] [--work-tree=<path>] [--no-pager] <command> [<args>]\n\n" +
 		"The sandbox's git has these commands. `git <command> -h` lists the options of one.\n\n")
 	line := " "
 	for _, name := range slices.Sorted(maps.Keys(commands)) {

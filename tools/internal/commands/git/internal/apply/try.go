@@ -11,10 +11,10 @@ import (
 	"github.com/leash/leash/tools/internal/commands/git/internal/diff"
 	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
 	"github.com/leash/leash/tools/internal/commands/git/internal/index"
-	"github.com/leash/leash/tools/internal/commands/git/internal/merge"
 	"github.com/leash/leash/tools/internal/commands/git/internal/patch"
 	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
 	"github.com/leash/leash/tools/internal/commands/git/internal/revision"
+	"github.com/leash/leash/tools/internal/commands/git/internal/threeway"
 	"github.com/leash/leash/tools/internal/commands/git/internal/worktree"
 	"github.com/leash/leash/tools/internal/sys"
 )
@@ -254,13 +254,13 @@ func (a *applier) mergeThreeWays(o *outcome, ours *version, mode gitobject.Mode)
 		a.say(fallback)
 		return nil, false
 	}
-	merged, clean := merge.Text(base, ours.data, theirs, "", merge.Labels{Ours: "ours", Theirs: "theirs"})
+	merged, clean := threeway.Text(base, ours.data, theirs, "", threeway.Labels{Ours: "ours", Theirs: "theirs"})
 	if clean {
 		a.say("Applied patch to '%s' cleanly.", o.NewPath)
 		return merged, true
 	}
 	a.say("Applied patch to '%s' with conflicts.", o.NewPath)
 	entry := func(data []byte) *index.Entry { return &index.Entry{ID: r.Store(gitobject.KindBlob, data), Mode: mode} }
-	o.conflict = merge.Versions{Base: entry(base), Ours: entry(ours.data), Theirs: entry(theirs)}.Stages(o.NewPath)
+	o.conflict = threeway.Versions{Base: entry(base), Ours: entry(ours.data), Theirs: entry(theirs)}.Stages(o.NewPath)
 	return merged, true
 }

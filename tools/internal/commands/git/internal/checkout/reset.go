@@ -126,3 +126,21 @@ func printUnstaged(r *repo.Repo) {
 		}
 	}
 }
+
+// ReadTree is git read-tree, for one tree.
+func ReadTree(r *repo.Repo, args []string) {
+	var empty bool
+	p := opts.New("read-tree (--empty | <tree>)")
+	p.Bool(&empty, "empty")
+	p.NoEffect("reset,q,quiet")
+	p.Refuse("m,u,prefix")
+	operands, tree := p.Parse(args).All(), gitobject.EmptyTree
+	switch {
+	case len(operands) == 1 && !empty:
+		tree = sourceTree(r, revision.MustResolve(r, operands[0]), pattern.Pathspec{})
+	case len(operands) > 0 || !empty:
+		p.Usage()
+	}
+	Unstage(r, tree, pattern.Pathspec{}, false)
+	r.SaveIndex()
+}

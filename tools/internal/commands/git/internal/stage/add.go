@@ -21,7 +21,7 @@ type adder struct {
 
 	dry, verbose, force, all, trackedOnly, keepsRemoved bool
 	intent, renormalize, refresh, ignoresMissing        bool
-	chmod                                               string
+	mode                                                gitobject.Mode
 }
 
 func (a *adder) declare(p *opts.Parser) {
@@ -35,7 +35,7 @@ func (a *adder) declare(p *opts.Parser) {
 	p.Bool(&a.renormalize, "renormalize")
 	p.Bool(&a.refresh, "refresh")
 	p.Bool(&a.ignoresMissing, "ignore-missing")
-	p.Value("chmod", func(change string) { a.chmod = opts.Choice("--chmod", change, "+x -x") })
+	p.Value("chmod", func(change string) { a.mode = modeFor(change) })
 	p.NoEffect("ignore-errors,warn-embedded-repo")
 	p.Refuse("p,patch,i,interactive,e,edit,sparse")
 	p.PathFile()
@@ -66,8 +66,10 @@ func Add(r *repo.Repo, args []string) {
 	for _, path := range untracked {
 		a.addNew(path)
 	}
-	if a.chmod != "" {
-		a.changeModes()
+	for _, path := range Tracked(r.Index(), a.spec) {
+		if a.mode != 0 && !setMode(r.Index(), path, a.mode) {
+			r.Complain("cannot chmod '%s'", path)
+		}
 	}
 	if !a.dry {
 		r.SaveIndex()
@@ -191,22 +193,6 @@ func (a *adder) addNew(listed string) {
 	} else if !a.dry {
 		mode := a.w.Look(&index.Entry{Path: path}).Mode
 		a.r.Index().Set(&index.Entry{Path: path, Mode: mode, ID: a.r.Store(gitobject.KindBlob, nil), IntentToAdd: true})
-	}
-}
-
-func (a *adder) changeModes() {
-	x, mode := a.r.Index(), gitobject.ModeFile
-	if a.chmod == "+x" {
-		mode = gitobject.ModeExecutable
-	}
-	for _, path := range Tracked(x, a.spec) {
-		changed := *x.Stages(path)[0]
-		if !changed.Mode.IsFile() {
-			a.r.Complain("cannot chmod %s '%s'", a.chmod, path)
-			continue
-		}
-		changed.Mode = mode
-		x.Set(&changed)
 	}
 }
 

@@ -7,11 +7,11 @@ import (
 	"github.com/leash/leash/tools/internal/commands/git/internal/checkout"
 	"github.com/leash/leash/tools/internal/commands/git/internal/diff"
 	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
-	"github.com/leash/leash/tools/internal/commands/git/internal/merge"
 	"github.com/leash/leash/tools/internal/commands/git/internal/opts"
 	"github.com/leash/leash/tools/internal/commands/git/internal/pattern"
 	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
 	"github.com/leash/leash/tools/internal/commands/git/internal/status"
+	"github.com/leash/leash/tools/internal/commands/git/internal/threeway"
 	"github.com/leash/leash/tools/internal/commands/git/internal/worktree"
 )
 
@@ -40,10 +40,10 @@ func (e entry) apply(r *repo.Repo, withIndex, quiet bool) bool {
 		return false
 	}
 	base, current := e.treeOf(r, baseParent), r.WriteTree(r.Index())
-	labels := merge.Labels{Ours: "Updated upstream", Theirs: "Stashed changes"}
-	var staged *merge.Result
+	labels := threeway.Labels{Ours: "Updated upstream", Theirs: "Stashed changes"}
+	var staged *threeway.Result
 	if stashed := e.treeOf(r, indexParent); withIndex && stashed != base && stashed != current {
-		if staged = merge.Trees(r, base, current, stashed, labels); len(staged.Conflicts) > 0 {
+		if staged = threeway.Trees(r, base, current, stashed, labels); len(staged.Conflicts) > 0 {
 			r.Complain("conflicts in index. Try without --index.")
 			return false
 		}
@@ -53,7 +53,7 @@ func (e entry) apply(r *repo.Repo, withIndex, quiet bool) bool {
 		}
 		checkout.ResetTo(r, "HEAD", "mixed", false)
 	}
-	merged := merge.Trees(r, base, current, e.Tree, labels)
+	merged := threeway.Trees(r, base, current, e.Tree, labels)
 	if e.Tree == base && !quiet {
 		r.Println("Already up to date.")
 	}
@@ -75,7 +75,7 @@ func (e entry) apply(r *repo.Repo, withIndex, quiet bool) bool {
 }
 
 // bringIn checks out a merge, and reports whether it could and there was no conflict.
-func bringIn(r *repo.Repo, current gitobject.ID, merged *merge.Result, quiet bool) bool {
+func bringIn(r *repo.Repo, current gitobject.ID, merged *threeway.Result, quiet bool) bool {
 	u := checkout.NewUpdate(r)
 	u.Between(current, r.WriteTree(merged.Files))
 	if refusal := u.Refusal("merge"); refusal != "" {

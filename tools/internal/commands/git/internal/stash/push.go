@@ -13,6 +13,7 @@ import (
 	"github.com/leash/leash/tools/internal/commands/git/internal/pattern"
 	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
 	"github.com/leash/leash/tools/internal/commands/git/internal/stage"
+	"github.com/leash/leash/tools/internal/commands/git/internal/threeway"
 	"github.com/leash/leash/tools/internal/commands/git/internal/worktree"
 )
 
@@ -21,7 +22,7 @@ type pusher struct {
 	spec    pattern.Pathspec
 	message string
 
-	keepsIndex, untrackedToo, ignoredToo, quiet bool
+	keepsIndex, onlyStaged, untrackedToo, ignoredToo, quiet bool
 }
 
 func push(r *repo.Repo, command string, args []string) {
@@ -31,7 +32,8 @@ func push(r *repo.Repo, command string, args []string) {
 	p.Bool(&s.untrackedToo, "u,include-untracked")
 	p.Bool(&s.ignoredToo, "a,all")
 	p.Bool(&s.quiet, "q,quiet")
-	p.Refuse("p,patch,S,staged")
+	p.Bool(&s.onlyStaged, "S,staged")
+	p.Refuse("p,patch")
 	p.PathFile()
 	operands := p.ParseWithPathFile(args).All()
 	if command == "save" {
@@ -45,12 +47,51 @@ func push(r *repo.Repo, command string, args []string) {
 		s.say("No local changes to save")
 		return
 	}
+	if s.onlyStaged {
+		s.pushStaged(staged)
+		return
+	}
 	s.say("Saved working directory and index state " + s.store(working, staged, untracked))
 	s.remove(untracked)
 	if s.keepsIndex {
 		checkout.Force(r, staged, s.spec)
 	}
 	r.SaveIndex()
+}
+
+// pushStaged takes only what is staged out of the index and the files.
+func (s *pusher) pushStaged(staged gitobject.ID) {
+	r := s.r
+	switch {
+	case s.untrackedToo || s.keepsIndex || !s.spec.IsEmpty():
+		fail.Unsupported("--staged with paths, --keep-index or untracked files")
+	case !s.differs(staged):
+		fail.With(fail.StatusError, "No staged changes")
+	}
+	working := s.working()
+	rest := threeway.Trees(r, staged, working, r.HeadTree(), threeway.Labels{})
+	if len(rest.Conflicts) > 0 {
+		fail.Errorf("in '%s', staged and other changes overlap\nCannot remove worktree changes", rest.Conflicts[0][0].Path)
+	}
+	s.say("Saved working directory and index state " + s.store(staged, staged, nil))
+	for _, p := range diff.Trees(r, working, r.WriteTree(rest.Files), s.spec) {
+		if p.New.Exists() {
+			worktree.Checkout(r, checkout.EntryOf(p.New))
+		} else {
+			worktree.Remove(r, p.Old.Path)
+		}
+	}
+	checkout.ResetTo(r, "HEAD", "mixed", false)
+}
+
+// create is git stash create, which makes an entry but neither lists it nor changes a file.
+func create(r *repo.Repo, message string) {
+	s := &pusher{r: r, message: message}
+	s.check()
+	if staged, working := r.WriteTree(r.Index()), s.working(); s.differs(staged) || s.differs(working) {
+		id, _ := s.commit(working, staged, nil)
+		r.Println(id.String())
+	}
 }
 
 func (s *pusher) say(line string) {
@@ -125,8 +166,15 @@ func (s *pusher) working() gitobject.ID {
 	return s.r.WriteTree(x)
 }
 
-// store makes the entry's commits, adds it to the list, and returns its description.
+// store adds an entry to the list, and returns its description.
 func (s *pusher) store(working, staged gitobject.ID, untracked *index.Index) string {
+	id, description := s.commit(working, staged, untracked)
+	s.r.UpdateRef(repo.Stash, id, description)
+	return description
+}
+
+// commit makes an entry's commits.
+func (s *pusher) commit(working, staged gitobject.ID, untracked *index.Index) (id gitobject.ID, description string) {
 	r, head := s.r, s.r.Head()
 	commit := func(tree gitobject.ID, message string, parents ...gitobject.ID) gitobject.ID {
 		c := gitobject.Commit{Tree: tree, Parents: parents, Author: r.Identity(repo.Author), Committer: r.Identity(repo.Committer), Message: message}
@@ -138,12 +186,11 @@ func (s *pusher) store(working, staged gitobject.ID, untracked *index.Index) str
 	if s.untrackedToo {
 		parents = append(parents, commit(r.WriteTree(untracked), "untracked files on "+place+"\n"))
 	}
-	description := "WIP on " + place
+	description = "WIP on " + place
 	if s.message != "" {
 		description = "On " + branch + ": " + s.message
 	}
-	r.UpdateRef(repo.Stash, commit(working, description, parents...), description)
-	return description
+	return commit(working, description, parents...), description
 }
 
 // remove takes what was stashed out of the index and the work tree.

@@ -45,7 +45,9 @@ func Main(r *repo.Repo, args []string) {
 		r.DeleteRef(repo.Stash)
 	case "branch":
 		branch(r, rest)
-	case "create", "store":
+	case "create":
+		create(r, strings.Join(rest, " "))
+	case "store":
 		fail.Unsupported("'git stash " + command + "'")
 	default:
 		fail.Fatalf("subcommand wasn't specified; 'push' can't be assumed due to unexpected token '%s'", command)

@@ -1,5 +1,5 @@
-// Package merge joins two sets of changes to the same files, for git stash and git apply --3way.
-package merge
+// Package threeway joins two sets of changes to the same files, for git stash and git apply --3way.
+package threeway
 
 import (
 	"cmp"
@@ -80,7 +80,7 @@ func (m *Result) gather(base, ours, theirs gitobject.ID) map[string]*Versions {
 	ourNames, theirNames := m.renames(diff.Trees(m.r, base, ours, pattern.Pathspec{})), m.renames(theirChanges)
 	for _, from := range slices.Sorted(maps.Keys(files)) {
 		to, old := cmp.Or(ourNames[from], theirNames[from]), at(from)
-		if to == "" || (ourNames[from] == "" && index.Same(old.Base, old.Ours)) {
+		if to == "" || index.Same(old.Base, old.Ours) {
 			continue
 		}
 		moved := at(to)
@@ -90,6 +90,8 @@ func (m *Result) gather(base, ours, theirs gitobject.ID) map[string]*Versions {
 			moved.Theirs = old.Theirs
 		case old.Ours != nil && moved.Ours == nil:
 			moved.Ours = old.Ours
+		case old.Ours == nil && old.Theirs == nil && ourNames[from]+theirNames[from] == to && (moved.Ours == nil || moved.Theirs == nil):
+			// The other side has deleted it.
 		default:
 			fail.Unsupported("merging '" + from + "', whose renaming conflicts with the other side's change,")
 		}
@@ -121,18 +123,12 @@ func (m *Result) renames(pairs []*diff.Pair) map[string]string {
 // file returns the merged version of a file, or nil if it goes.
 func (m *Result) file(path string, v Versions) *index.Entry {
 	switch {
+	case v.Base != nil && (v.Ours == nil) != (v.Theirs == nil) && (v.Base.Path != path || !index.Same(v.Base, cmp.Or(v.Ours, v.Theirs))):
+		return m.deletedOnOneSide(path, v)
 	case index.Same(v.Base, v.Ours) || index.Same(v.Ours, v.Theirs):
 		return v.Theirs
 	case index.Same(v.Base, v.Theirs):
 		return v.Ours
-	case v.Ours == nil || v.Theirs == nil:
-		deleter, modifier := m.labels.Ours, m.labels.Theirs
-		if v.Theirs == nil {
-			deleter, modifier = modifier, deleter
-		}
-		m.Messages += fmt.Sprintf("CONFLICT (modify/delete): %s deleted in %s and modified in %s.  Version %[3]s of %[1]s left in tree.\n", path, deleter, modifier)
-		m.Conflicts = append(m.Conflicts, v.Stages(path))
-		return cmp.Or(v.Ours, v.Theirs)
 	case v.Ours.Mode.Type() != v.Theirs.Mode.Type() || v.Ours.Mode == gitobject.ModeSubmodule:
 		fail.Unsupported("merging '" + path + "', which is no plain file on both sides,")
 	}
@@ -162,10 +158,26 @@ func (m *Result) file(path string, v Versions) *index.Entry {
 	return &merged
 }
 
+// deletedOnOneSide keeps the version of the side that has changed or renamed a file.
+func (m *Result) deletedOnOneSide(path string, v Versions) *index.Entry {
+	kept, deleter, keeper := cmp.Or(v.Ours, v.Theirs), m.labels.Ours, m.labels.Theirs
+	if v.Theirs == nil {
+		deleter, keeper = keeper, deleter
+	}
+	if v.Base.Path != path {
+		m.Messages += fmt.Sprintf("CONFLICT (rename/delete): %s renamed to %s in %s, but deleted in %s.\n", v.Base.Path, path, keeper, deleter)
+	}
+	if v.Base.Path == path || kept.ID != v.Base.ID {
+		m.Messages += fmt.Sprintf("CONFLICT (modify/delete): %s deleted in %s and modified in %s.  Version %[3]s of %[1]s left in tree.\n", path, deleter, keeper)
+	}
+	m.Conflicts = append(m.Conflicts, v.Stages(path))
+	return kept
+}
+
 func (m *Result) content(path string, base, ours, theirs *index.Entry) (merged gitobject.ID, clean bool) {
 	r, labels := m.r, m.labels
 	if ours.Path != theirs.Path {
-		labels = Labels{labels.Ours + ":" + ours.Path, labels.Theirs + ":" + theirs.Path}
+		labels = Labels{Ours: labels.Ours + ":" + ours.Path, Theirs: labels.Theirs + ":" + theirs.Path}
 	}
 	var texts [][]byte
 	for _, e := range [...]*index.Entry{base, ours, theirs} {
