@@ -106,6 +106,9 @@ func (r *Repo) Commit(id gitobject.ID) *Commit {
 	return c
 }
 
+// WasRead reports whether [Repo.Commit] has been asked for a commit.
+func (r *Repo) WasRead(id gitobject.ID) bool { return r.commits[id] != nil }
+
 // recode turns a commit in Latin-1, the one other encoding that histories commonly have, into UTF-8.
 func recode(c *gitobject.Commit) {
 	if c.Encoding == "" || !slices.Contains([]string{"iso-8859-1", "iso8859-1", "latin1", "latin-1"}, strings.ToLower(c.Encoding)) {

@@ -24,8 +24,9 @@ func (w *Walk) simplify(n *Node) {
 		n.same = !w.differs(n, gitobject.ID{})
 		return
 	}
+	considered := parents
 	if w.FirstParent {
-		parents = parents[:1]
+		parents, considered = parents[:1], parents[:min(len(parents), 2)] // git notes the second before it stops
 	}
 	changed := map[bool]bool{} // by whether the parent is relevant
 	for _, parent := range parents {
@@ -36,7 +37,7 @@ func (w *Walk) simplify(n *Node) {
 			return
 		}
 	}
-	n.same = !changed[slices.ContainsFunc(parents, (*Node).relevant)]
+	n.same = !changed[slices.ContainsFunc(considered, (*Node).relevant)]
 }
 
 func relevantOf(nodes []*Node) []*Node {

@@ -127,6 +127,9 @@ func (w *Walk) tipNodes() (tips []*Node) {
 		n.Left, n.Source = n.Left || tip.Left, cmp.Or(n.Source, tip.Name)
 		if tip.Excluded {
 			n.bottom, w.limited, w.NoWalk = true, true, false
+			if tip.IsBase {
+				w.linkRead(n)
+			}
 			w.exclude(n)
 		}
 		if !n.seen {
@@ -134,6 +137,22 @@ func (w *Walk) tipNodes() (tips []*Node) {
 		}
 	}
 	return tips
+}
+
+// linkRead links the history that the search for a merge base has read, which git then leaves out from the start.
+func (w *Walk) linkRead(top *Node) {
+	for stack := []*Node{top}; len(stack) > 0; {
+		n := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; n.linked {
+			continue
+		}
+		for _, id := range n.Parents {
+			if w.r.WasRead(id) {
+				stack = append(stack, w.Node(id))
+			}
+		}
+		w.Linked(n)
+	}
 }
 
 // exclude leaves out a commit, and its history as far as that is known.
