@@ -175,3 +175,27 @@ func TestGitWritesNothingInAReadOnlyMount(t *testing.T) {
 	}
 	expect(t, s, gitSummary, 0, "## main\ntwo one\n")
 }
+
+func TestGitCommandsSideBySideLoseNoWriteInSilence(t *testing.T) {
+	s, _ := sandboxOnRepository(t)
+	// Each first command has read the repository, and waits at the pipe while the second one writes.
+	expect(t, s, "mkfifo /tmp/pipe; git tag -F /tmp/pipe first & { git tag second; echo message; } >/tmp/pipe; wait $!; echo $?; git tag",
+		0, "128\nsecond\n", "another git process")
+	expect(t, s, `new() { printf -- "--- /dev/null\n+++ $1\n@@ -0,0 +1 @@\n+x\n"; }; touch added
+		new one | git apply --cached - /tmp/pipe & { git add added; new two; } >/tmp/pipe; wait $!; echo $?; git diff --cached --name-only`,
+		0, "128\nadded\none\n", "another git process")
+}
+
+func TestGitInALinkedWorkTreeAndDuringTheHostsMerge(t *testing.T) {
+	s, dir := sandboxOnRepository(t)
+	onHost(t, dir, `echo linked >.git/info/exclude; git worktree add -q linked -b side old
+		cd linked; echo side >>b; git commit -qam side; git merge -q main || true`)
+	expect(t, s, "cd linked; git checkout main", 128, "", "already checked out")
+	expect(t, s, "git commit -m early", 128, "U\tb\n", "unmerged")
+	expect(t, s, "echo both >b; git commit -qam merged; git log -1 --format=%p | wc -w; git status -sb; cd ..; "+gitSummary, 0, "2\n## side\n## main\ntwo one\n")
+	_, err := s.Branch(t.Context(), "merged", engine.BranchOptions{Dir: "linked"})
+	must(t, err)
+	if got := onHost(t, dir, "git fsck --strict --no-dangling; git show merged:b; git -C linked status -s b"); got != "both\nUU b\n" {
+		t.Errorf("the host has %q", got)
+	}
+}

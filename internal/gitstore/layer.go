@@ -15,12 +15,13 @@ type override struct {
 	hostCommit       gitobject.ID
 }
 
-func (r *Refs) layerFile(dir string) string { return r.layout.Writable(dir) + "/ref-table" }
+// RefTable returns the layer's file for the refs that belong in GitDir or CommonDir.
+func (l Layout) RefTable(dir string) string { return l.Writable(dir) + "/ref-table" }
 
 func (r *Refs) readLayer() error {
 	r.layer = map[string]override{}
 	for _, dir := range slices.Compact([]string{r.layout.CommonDir, r.layout.GitDir}) {
-		table, err := r.files.ReadFile(r.layerFile(dir))
+		table, err := r.files.ReadFile(r.layout.RefTable(dir))
 		if err != nil && !isAbsent(err) {
 			return err
 		}
@@ -46,7 +47,7 @@ func (r *Refs) setInLayer(name, value string) Update {
 			table = append(table, other+"\t"+own.value+"\t"+own.hostValue+"\t"+own.hostCommit.String()+"\n"...)
 		}
 	}
-	return Update{r.layerFile(dir), table}
+	return Update{r.layout.RefTable(dir), table}
 }
 
 // Overridden reports whether a ref has the sandbox's value, and not the host's.

@@ -95,8 +95,8 @@ func Main(r *repo.Repo, args []string) {
 	commit.Message = c.compose()
 	id := r.Store(gitobject.KindCommit, commit.Encode())
 	firstLine, _, _ := strings.Cut(commit.Message, "\n")
-	r.UpdateRef("HEAD", id, c.reason()+": "+firstLine)
 	r.SaveIndex()
+	r.UpdateRef("HEAD", id, c.reason()+": "+firstLine)
 	r.EndMerge()
 	if !c.quiet {
 		c.summarize(r.Commit(id))

@@ -87,6 +87,7 @@ func (r *Repo) Index() *index.Index {
 		return r.index
 	}
 	fail.Check(r.Missing)
+	r.watch(r.indexFile())
 	r.index = r.readIndex(r.indexFile())
 	if r.index != nil && r.indexIsLayered() {
 		r.followHost()
@@ -137,12 +138,6 @@ func (r *Repo) followHost() {
 // UseIndex puts another index in the place of the current one, for the rest of this run.
 func (r *Repo) UseIndex(x *index.Index) { r.index = x }
 
-// SetIndex puts another index in the place of the current one, and saves it.
-func (r *Repo) SetIndex(x *index.Index) {
-	r.index = x
-	r.SaveIndex()
-}
-
 // SaveIndex writes the index.
 func (r *Repo) SaveIndex() {
 	x := r.Index()
@@ -152,7 +147,7 @@ func (r *Repo) SaveIndex() {
 			e.Stat = index.Stat{}
 		}
 	}
-	Replace(r.indexFile(), x.Encode())
+	r.replaceWatched(r.indexFile(), x.Encode())
 	r.noteIndexBase()
 }
 

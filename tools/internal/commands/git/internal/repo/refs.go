@@ -153,7 +153,7 @@ func (r *Repo) SetRef(name, value string) {
 func (r *Repo) writeRef(name, value string) {
 	for _, update := range r.Refs.Set(name, value) {
 		if update.Content != nil {
-			Replace(update.File, update.Content)
+			r.replaceWatched(update.File, update.Content)
 		} else {
 			removeWithEmptyParents(update.File, r.CommonDir+"/"+Heads)
 		}

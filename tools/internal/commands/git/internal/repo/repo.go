@@ -36,6 +36,7 @@ type Repo struct {
 	// GivenGitDir is the folder that --git-dir or GIT_DIR names, or "".
 	GivenGitDir string
 
+	watched    map[string]fileVersion
 	hostConfig Config
 	objects    *gitstore.Objects
 	encoder    gitstore.LooseEncoder
@@ -60,7 +61,7 @@ var errNoRepository = errors.New("not a git repository (or any of the parent dir
 
 // Open looks for the repository of the current folder.
 func Open(c *cli.Call, settings Settings) *Repo {
-	r := &Repo{Call: c, Clock: dates.NewClock(c), commits: map[gitobject.ID]*Commit{}}
+	r := &Repo{Call: c, Clock: dates.NewClock(c), commits: map[gitobject.ID]*Commit{}, watched: map[string]fileVersion{}}
 	r.Magic, r.GivenGitDir = settings.Magic, settings.GitDir
 	r.Missing = r.discover(settings)
 	r.loadConfig(settings.Config)
@@ -78,6 +79,9 @@ func Open(c *cli.Call, settings Settings) *Repo {
 	var err error
 	r.objects, err = gitstore.OpenObjects(files{}, r.Layout, sys.MemoryLimit()/2)
 	fail.Check(err)
+	if r.Layered {
+		r.watch(r.RefTable(r.CommonDir))
+	}
 	r.Refs, err = gitstore.OpenRefs(files{}, r.Layout, r.objects)
 	fail.Check(err)
 	r.readShallow()
