@@ -45,7 +45,17 @@ func (d *dfa) scan(text []byte, from int) int {
 			}
 			s0, row = s8, int32(s8/4)
 		}
+		// Where a match may end at each character, as within [0-9]+, single steps are quicker.
 		table := d.table
+		for ; at < len(text) && d.prefer != preferAny; at++ {
+			t := table[row+int32(column[text[at]])]
+			if t == -dead {
+				return at
+			} else if t >= unknown {
+				break
+			}
+			row, end = -t, at
+		}
 		t, size := table[row+columnEnd], 1
 		if at < len(text) {
 			t = table[row+int32(column[text[at]])]
