@@ -62,8 +62,11 @@ func rarestTwo(text []byte) (first, second int32) {
 func (l *Literal) Len() int { return int(l.size) }
 
 func (l *Literal) begins(p []byte) bool {
+	if len(p) < l.Len() || p[l.offset1]|l.probeFold[0] != l.probe1[0] {
+		return false
+	}
 	n := 0
-	for n < min(l.Len(), len(p)) && p[n]|l.ignored[n] == l.text[n] {
+	for n < l.Len() && p[n]|l.ignored[n] == l.text[n] {
 		n++
 	}
 	return n == l.Len()

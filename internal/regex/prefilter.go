@@ -6,10 +6,11 @@ import "github.com/leash/leash/internal/lines"
 type prefilter struct {
 	requirement
 	wanted []lines.Literal
+	opt    *Options
 }
 
-func newPrefilter(r requirement, backtracks bool) *prefilter {
-	f := &prefilter{requirement: r}
+func newPrefilter(r requirement, opt *Options, backtracks bool) *prefilter {
+	f := &prefilter{requirement: r, opt: opt}
 	f.exact = f.exact && !backtracks
 	for _, l := range r.literals {
 		if len(l.text) > lines.MaxLiteral {
@@ -20,11 +21,21 @@ func newPrefilter(r requirement, backtracks bool) *prefilter {
 	return f
 }
 
+// stretch is how much is searched between calls of Spend. The host has no kernel, and no meter to stop it.
+const stretch = 256 << 10
+
 // find returns where the first literal in text[from:] starts, or -1.
 func (f *prefilter) find(text []byte, from int) int {
-	at := lines.IndexLiterals(text[from:], f.wanted)
-	if at < 0 {
-		return -1
+	for {
+		end := min(from+stretch+lines.MaxLiteral, len(text))
+		at := lines.IndexLiterals(text[from:end], f.wanted)
+		if at >= 0 && (at < stretch || end == len(text)) {
+			return from + at
+		}
+		if end == len(text) {
+			return -1
+		}
+		from += stretch
+		f.opt.spend(0)
 	}
-	return from + at
 }

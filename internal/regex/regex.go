@@ -161,7 +161,7 @@ func CompileAny(patterns []string, opt Options) (*Regexp, error) {
 	re.oneChar = re.tree.width() == 1
 	re.startsText = !opt.Lines && re.tree.startsText()
 	for _, r := range requirements(re.tree) {
-		re.trial.filters = append(re.trial.filters, newPrefilter(r, re.irregular))
+		re.trial.filters = append(re.trial.filters, newPrefilter(r, &re.opt, re.irregular))
 		re.filter = re.trial.filters[0]
 	}
 	return re, nil

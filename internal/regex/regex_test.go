@@ -174,6 +174,18 @@ func TestLiteralsAtEveryOffset(t *testing.T) {
 	}
 }
 
+func TestALongSearchForLiteralsCanBeStopped(t *testing.T) {
+	calls := 0
+	re := mustCompile(t, "needle|ee", Options{Syntax: Extended, Spend: func(int) { calls++ }})
+	for offset := 2*stretch - 8; offset < 2*stretch+40; offset += 3 {
+		calls = 0
+		start, end, err := re.Find([]byte(strings.Repeat(".", offset)+"needle"+strings.Repeat(".", 100)), 0)
+		if start != offset || end != offset+len("needle") || err != nil || calls == 0 {
+			t.Fatalf("at %d: got %d, %d, %v, after %d calls", offset, start, end, err, calls)
+		}
+	}
+}
+
 func randomText(rng *rand.Rand, pieces []string, n int) string {
 	var text strings.Builder
 	for range n {
