@@ -26,7 +26,7 @@ var harmless = map[string]string{
 	"diff":        "renames renamelimit algorithm context interhunkcontext noprefix mnemonicprefix indentheuristic ignoresubmodules",
 	"diff.*":      "xfuncname binary",
 	"grep":        "linenumber patterntype extendedregexp",
-	"blame":       "date showemail",
+	"blame":       "date showemail showroot blankboundary ignorerevsfile",
 	"pull":        "rebase ff",
 	"gc":          "auto",
 }

@@ -95,5 +95,5 @@ var commands = map[string]command{
 // absent lists commands of the real git, so that they are not taken for mistakes.
 const absent = `am bisect bundle checkout-index cherry-pick clone column commit-graph credential difftool fast-export
 	fast-import fetch filter-branch fsck gc gui interpret-trailers lfs ls-remote maintenance merge merge-file merge-tree
-	mergetool mktag mktree notes pack-objects pack-refs prune pull push range-diff rebase repack replace request-pull rerere
-	revert send-email show-branch sparse-checkout verify-commit verify-pack verify-tag`
+	mergetool mktag mktree notes pack-objects pack-refs patch-id prune pull push range-diff rebase repack replace request-pull rerere
+	revert send-email show-branch sparse-checkout var verify-commit verify-pack verify-tag`

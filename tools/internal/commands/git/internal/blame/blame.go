@@ -29,6 +29,7 @@ type blamer struct {
 	ranges    []string
 	contents  string
 	showsRoot bool
+	ignored   map[gitobject.ID]bool
 
 	path  string
 	lines []string
@@ -53,12 +54,11 @@ func Main(r *repo.Repo, args []string) {
 	p.Bool(&b.showsRoot, "root")
 	p.NoEffect("progress,textconv,follow")
 	b.moves.declare(p)
-	ignores := r.Config.Get("blame.ignorerevsfile") != ""
-	p.Value("ignore-revs-file,ignore-rev", func(name string) { ignores = name != "" })
+	p.NoEffect("oneline,abbrev-commit") // git takes the options of log, and has no use for these
+	p.Optional("format,pretty", "", func(string) {})
+	readIgnores := b.declareIgnores(p)
 	b.readOperands(p, p.Parse(args))
-	if ignores {
-		fail.Unsupported("ignoring revisions in blame (--ignore-revs-file= turns it off)")
-	}
+	readIgnores()
 	if b.walk.Reverse {
 		fail.Unsupported("git blame --reverse")
 	}

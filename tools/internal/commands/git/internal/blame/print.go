@@ -46,7 +46,7 @@ func (b *blamer) joinShares() (shares []share) {
 	slices.SortFunc(b.found, func(x, y share) int { return x.final - y.final })
 	for _, s := range b.found {
 		last := len(shares) - 1
-		if last >= 0 && shares[last].version == s.version && shares[last].end() == s.own && shares[last].final+shares[last].count == s.final {
+		if last >= 0 && shares[last].part(shares[last].end(), s.end()) == s {
 			shares[last].count += s.count
 		} else {
 			shares = append(shares, s)

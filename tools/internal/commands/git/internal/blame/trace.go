@@ -36,11 +36,14 @@ type versionKey struct {
 type share struct {
 	version           *version
 	final, own, count int
+	// guessed and unmatched tell how it fared in an ignored commit.
+	guessed, unmatched bool
 }
 
 // part returns the lines of a share between two of its version's.
 func (s share) part(from, to int) share {
-	return share{s.version, s.final + from - s.own, from, to - from}
+	s.final, s.own, s.count = s.final+from-s.own, from, to-from
+	return s
 }
 
 func (s share) end() int { return s.own + s.count }
@@ -114,6 +117,11 @@ func (b *blamer) passOn(v *version) {
 		if old != nil && len(v.suspected) > 0 {
 			v.previous = cmp.Or(v.previous, old)
 			b.passUnchanged(v, old)
+		}
+	}
+	for _, old := range older {
+		if old != nil && len(v.suspected) > 0 && b.ignored[v.commit.ID] {
+			b.passSimilar(v, old)
 		}
 	}
 	b.passMoved(v, parents, older)

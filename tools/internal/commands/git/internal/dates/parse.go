@@ -80,6 +80,7 @@ var unitSeconds = map[string]int{"second": 1, "minute": minute, "hour": hour, "d
 
 // ago reads words that count back from the present.
 func (c *Clock) ago(words []string) (time.Time, bool) {
+	const noon = 12
 	t, n := c.Now(), 0
 	for i := 0; i < len(words); i++ {
 		word := strings.TrimLeft(words[i], "0123456789")
@@ -95,6 +96,11 @@ func (c *Clock) ago(words []string) (time.Time, bool) {
 			t = t.AddDate(0, 0, -1)
 		case word == "midnight":
 			t = time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, t.Location())
+		case word == "noon":
+			if t.Hour() < noon {
+				t = t.AddDate(0, 0, -1)
+			}
+			t = time.Date(t.Year(), t.Month(), t.Day(), noon, 0, 0, 0, t.Location())
 		case unit == "month":
 			t, n = t.AddDate(0, -n, 0), 0
 		case unit == "year":

@@ -88,6 +88,7 @@ func NewOptions(r *repo.Repo) *Options {
 
 // Declare declares the options that all commands share which show differences.
 func (o *Options) Declare(p *opts.Parser) {
+	p.NoAbbreviations = true
 	o.declareFormats(p)
 	o.declareComparison(p)
 	o.declareSelection(p)

@@ -65,14 +65,21 @@ func (o *Options) Select(pairs []*Pair) []*Pair {
 type pickaxe struct {
 	text, changedLine string
 	isRegex, keepsAll bool
+	objects           []gitobject.ID
 	compiled          *search.Pattern
 	counts            map[gitobject.ID]int // in a log, each version is looked at twice
 }
 
-func (x *pickaxe) isSet() bool { return x.text != "" || x.changedLine != "" }
+func (x *pickaxe) isSet() bool { return x.text != "" || x.changedLine != "" || x.objects != nil }
+
+// FindObject selects the files that have some content before or after.
+func (o *Options) FindObject(id gitobject.ID) { o.pickaxe.objects = append(o.pickaxe.objects, id) }
 
 func (o *Options) picks(p *Pair) bool {
 	x, r := &o.pickaxe, o.Repo
+	if x.objects != nil {
+		return slices.Contains(x.objects, p.Old.ID) || slices.Contains(x.objects, p.New.ID)
+	}
 	if p.Status == Unmerged || p.Old.ID == p.New.ID || p.Withheld(r) {
 		return false
 	}

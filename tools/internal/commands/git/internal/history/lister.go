@@ -52,6 +52,7 @@ func (l *lister) listWithChanges(n *revision.Node) (shown bool) {
 		}
 	}
 	switch {
+	case len(parents) < 2 && l.onlyMergesDiffer:
 	case len(parents) == 0:
 		return l.showRoot && l.printChanges(n, nil, gitobject.ID{})
 	case len(parents) == 1 || l.merges == mergesFirstParent:

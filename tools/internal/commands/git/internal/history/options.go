@@ -41,6 +41,8 @@ type lister struct {
 	checksSignatures                  bool
 	showRoot, onlyWithChanges         bool
 	notes                             string // "" to leave it to the format
+	// onlyMergesDiffer is set if nothing but --diff-merges asks for changes.
+	onlyMergesDiffer bool
 	// onlyIDs prints no more of a commit than its id.
 	onlyIDs bool
 
@@ -77,6 +79,8 @@ func (l *lister) parser(usage string) *opts.Parser {
 	p.Bool(&l.showParents, "parents")
 	p.Bool(&l.showSource, "source")
 	p.Bool(&l.follow, "follow")
+	p.Bool(&l.trees.WithTrees, "t")
+	p.Value("find-object", func(name string) { l.diff.FindObject(revision.MustResolve(l.r, name).ID) })
 	p.Bool(&l.fullDiff, "full-diff")
 	p.Bool(&l.showRoot, "root")
 	p.List(&l.ranges, "L")
@@ -98,7 +102,7 @@ func (l *lister) declareFormat(p *opts.Parser) {
 	}
 	setDates := func(style string) { l.pretty.Dates, l.pretty.DatesGiven = dates.ParseStyle(style), true }
 	p.Optional("pretty", pretty.Medium, setFormat)
-	p.Optional("format", "", setFormat)
+	p.Optional("format", "--format", setFormat) // without a value, it is refused by its own name
 	p.Flag("oneline", func() { setFormat(pretty.Oneline); l.abbreviate = true })
 	p.Bool(&l.abbreviate, "abbrev-commit")
 	p.Value("date", setDates)
@@ -115,7 +119,7 @@ func (l *lister) declareFormat(p *opts.Parser) {
 }
 
 func (l *lister) declareMerges(p *opts.Parser) {
-	set := func(how string) { l.merges, l.mergesImplyPatch = how, how != mergesOff }
+	set := func(how string) { l.merges, l.mergesImplyPatch, l.onlyMergesDiffer = how, how != mergesOff, false }
 	p.Flag("m", func() { l.merges, l.walk.FullHistory = mergesSeparate, true })
 	p.Flag("c", func() { set(mergesCombined) })
 	p.Flag("cc", func() { set(mergesDense) })
@@ -126,6 +130,7 @@ func (l *lister) declareMerges(p *opts.Parser) {
 			how = alias
 		}
 		set(opts.Choice("--diff-merges", how, "off separate first-parent combined dense-combined"))
+		l.onlyMergesDiffer = true
 		l.walk.FullHistory = l.walk.FullHistory || how == mergesSeparate || how == mergesFirstParent
 	})
 }
@@ -133,6 +138,7 @@ func (l *lister) declareMerges(p *opts.Parser) {
 // settle draws the consequences of the options, once all are read.
 func (l *lister) settle(byDefault diff.Format) {
 	w := l.walk
+	l.onlyMergesDiffer = l.onlyMergesDiffer && l.diff.Format == 0 && byDefault == 0 && !l.diff.Selective() && !l.follow
 	if l.mergesImplyPatch {
 		byDefault = diff.Patch
 	}

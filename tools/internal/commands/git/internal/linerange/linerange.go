@@ -52,7 +52,7 @@ func unescaped(text string, c byte) (at int) {
 }
 
 func cutBound(text string) (bound, rest string) {
-	rest = strings.TrimLeft(text, " +-0123456789")
+	rest = strings.TrimLeft(strings.TrimLeft(text, " +-"), "0123456789")
 	if strings.HasPrefix(text, "/") {
 		if end := unescaped(text[1:], '/') + len("//"); end <= len(text) {
 			rest = text[end:]

@@ -21,10 +21,11 @@ const (
 )
 
 type option struct {
-	names string // comma-separated; a name of one character is a short option
-	kind  valueKind
-	set   func(value string)
-	unset func() // nil unless --no- may go before it
+	names     string // comma-separated; a name of one character is a short option
+	kind      valueKind
+	set       func(value string)
+	unset     func() // nil unless --no- may go before it
+	byDefault string
 }
 
 // Parser declares options and parses them. Handlers run in the order of the command line.
@@ -38,6 +39,8 @@ type Parser struct {
 	UnknownStatus int
 	// StopAtOperand ends the options at the first operand.
 	StopAtOperand bool
+	// NoAbbreviations takes long options only in full, as the commands do that list commits or differences.
+	NoAbbreviations bool
 	// Ended makes all further arguments operands. A handler may set it.
 	Ended bool
 
@@ -66,14 +69,14 @@ func New(usage string) *Parser {
 //
 //go:noinline
 func (p *Parser) Flag(names string, set func()) {
-	p.options = append(p.options, option{names, noValue, func(string) { set() }, nil})
+	p.options = append(p.options, option{names, noValue, func(string) { set() }, nil, ""})
 }
 
 // Bool declares an option that sets target, and its negation.
 //
 //go:noinline
 func (p *Parser) Bool(target *bool, names string) {
-	p.options = append(p.options, option{names, noValue, func(string) { *target = true }, func() { *target = false }})
+	p.options = append(p.options, option{names, noValue, func(string) { *target = true }, func() { *target = false }, ""})
 }
 
 // Assign declares an option that stores a fixed value in target.
@@ -96,7 +99,7 @@ func (p *Parser) Refuse(names string) {
 		p.options = append(p.options, option{name, attachedValue, func(string) {
 			command, _, _ := strings.Cut(p.usage, " ")
 			fail.Unsupported("'git " + command + " " + "--"[:min(len(name), 2)] + name + "'")
-		}, nil})
+		}, nil, ""})
 		p.refused = append(p.refused, name)
 	}
 }
@@ -105,14 +108,14 @@ func (p *Parser) Refuse(names string) {
 //
 //go:noinline
 func (p *Parser) Value(names string, set func(value string)) {
-	p.options = append(p.options, option{names, requiredValue, set, nil})
+	p.options = append(p.options, option{names, requiredValue, set, nil, ""})
 }
 
 // String declares an option whose value is stored in target.
 //
 //go:noinline
 func (p *Parser) String(target *string, names string) {
-	p.options = append(p.options, option{names, requiredValue, func(v string) { *target = v }, func() { *target = "" }})
+	p.options = append(p.options, option{names, requiredValue, func(v string) { *target = v }, func() { *target = "" }, ""})
 }
 
 // List declares an option whose values are collected in target.
@@ -133,23 +136,14 @@ func (p *Parser) Int(target *int, names string) {
 //
 //go:noinline
 func (p *Parser) Optional(names, byDefault string, set func(value string)) {
-	p.options = append(p.options, option{names, attachedValue, withDefault(set, byDefault), nil})
+	p.options = append(p.options, option{names: names, kind: attachedValue, set: set, byDefault: byDefault})
 }
 
 // ValueUnlessLast declares an option that takes a value unless it is the last argument.
 //
 //go:noinline
 func (p *Parser) ValueUnlessLast(names, byDefault string, set func(value string)) {
-	p.options = append(p.options, option{names, lastMayLack, withDefault(set, byDefault), nil})
-}
-
-func withDefault(set func(string), byDefault string) func(string) {
-	return func(value string) {
-		if value == "" {
-			value = byDefault
-		}
-		set(value)
-	}
+	p.options = append(p.options, option{names: names, kind: lastMayLack, set: set, byDefault: byDefault})
 }
 
 // Number reads an option's numeric value.

@@ -92,11 +92,13 @@ func (o *option) take(spelling, value string, attached bool, rest []string) []st
 	switch {
 	case o.kind == noValue && attached:
 		fail.Usagef("option '%s' takes no value", spelling)
-	case attached || o.kind == noValue || o.kind == attachedValue:
-	case len(rest) > 0:
+	case attached || o.kind == noValue:
+	case len(rest) > 0 && o.kind != attachedValue:
 		value, rest = rest[0], rest[1:]
 	case o.kind == requiredValue:
 		fail.Usagef("option '%s' requires a value", spelling)
+	default:
+		value = o.byDefault
 	}
 	o.set(value)
 	return rest
@@ -116,7 +118,7 @@ func (p *Parser) parseLong(arg string, rest []string) []string {
 		}
 		o = nil
 	}
-	if o == nil {
+	if o == nil && !p.NoAbbreviations {
 		o = p.abbreviated(name)
 	}
 	if o == nil {

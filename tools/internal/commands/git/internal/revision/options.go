@@ -47,7 +47,7 @@ type Options struct {
 	Equivalence func(*Node) gitobject.ID
 
 	skip                            int
-	since, until                    int64
+	since, listedSince, until       int64
 	minParents, maxParents          int
 	simplifyMerges                  bool
 	sparse, ancestryPath, boundary  bool
@@ -57,7 +57,7 @@ type Options struct {
 }
 
 func defaultOptions() Options {
-	return Options{MaxCount: -1, since: math.MinInt64, until: math.MaxInt64, maxParents: -1}
+	return Options{MaxCount: -1, since: math.MinInt64, listedSince: math.MinInt64, until: math.MaxInt64, maxParents: -1}
 }
 
 // Declare declares the options of a walk.
@@ -67,6 +67,7 @@ func (w *Walk) Declare(p *opts.Parser) {
 	p.Value("n,max-count", func(n string) { p.Number(leadingNumber(n)) })
 	p.Int(&w.skip, "skip")
 	p.Value("since,after,max-age", func(date string) { w.since = w.r.Clock.Approximate(date).Unix() })
+	p.Value("since-as-filter", func(date string) { w.listedSince = w.r.Clock.Approximate(date).Unix() })
 	p.Value("until,before,min-age", func(date string) { w.until = w.r.Clock.Approximate(date).Unix() })
 	p.Int(&w.minParents, "min-parents")
 	p.Int(&w.maxParents, "max-parents")

@@ -193,7 +193,7 @@ func (w *Walk) expand(n *Node) {
 func (w *Walk) Lists(n *Node) bool {
 	parents := len(w.Linked(n))
 	switch {
-	case n.shown || n.excluded || n.Time() > w.until:
+	case n.shown || n.excluded || n.Time() > w.until || n.Time() < w.listedSince:
 		return false
 	case parents < w.minParents || (w.maxParents >= 0 && parents > w.maxParents) || !w.passesFilter(n):
 		return false
