@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"testing"
 )
 
 // Available reports whether there is a go command. There is none under Wine.
@@ -23,4 +25,21 @@ func Build(output, dir, goos string) error {
 		return fmt.Errorf("building %s: %w\n%s", dir, err, out)
 	}
 	return nil
+}
+
+// Module compiles the package in dir for wasip1 and returns it. Without a go command it skips the test.
+func Module(t testing.TB, dir string) []byte {
+	t.Helper()
+	if !Available() {
+		t.Skip("needs the go command")
+	}
+	file := filepath.Join(t.TempDir(), "program.wasm")
+	if err := Build(file, dir, "wasip1"); err != nil {
+		t.Fatal(err)
+	}
+	binary, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return binary
 }

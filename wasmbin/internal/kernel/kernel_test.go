@@ -2,8 +2,6 @@ package kernel
 
 import (
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -27,18 +25,7 @@ func answers(t *testing.T, m *wasm.Module) []string {
 }
 
 func TestEachKernelAnswersAsThePlainFunctionDoes(t *testing.T) {
-	if !testbuild.Available() {
-		t.Skip("needs the go command")
-	}
-	file := filepath.Join(t.TempDir(), "answers.wasm")
-	if err := testbuild.Build(file, "testdata/answers", "wasip1"); err != nil {
-		t.Fatal(err)
-	}
-	binary, err := os.ReadFile(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, names, err := wasm.DecodeNamed(binary)
+	m, names, err := wasm.DecodeNamed(testbuild.Module(t, "testdata/answers"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,8 +1,6 @@
 package reflow
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -44,17 +42,7 @@ func countSwitches(t *testing.T, binary []byte) (switches, functions int) {
 
 // This is the test to watch when Go is upgraded, since the pass relies on the shape of its output.
 func TestARewrittenProgramIsSmallerAndDoesTheSame(t *testing.T) {
-	if !testbuild.Available() {
-		t.Skip("needs the go command")
-	}
-	file := filepath.Join(t.TempDir(), "flow.wasm")
-	if err := testbuild.Build(file, "testdata/flow", "wasip1"); err != nil {
-		t.Fatal(err)
-	}
-	original, err := os.ReadFile(file)
-	if err != nil {
-		t.Fatal(err)
-	}
+	original := testbuild.Module(t, "testdata/flow")
 	rewritten, err := Rewrite(original)
 	if err != nil {
 		t.Fatal(err)
