@@ -149,6 +149,7 @@ func TestHiddenTrackedFilesStayTrackedAndUnread(t *testing.T) {
 		"git checkout HEAD:conf -- secret; git restore -s HEAD:conf secret; git reset -q HEAD:conf secret; git checkout -q .",
 		"printf 'diff --git a/.env b/n\\ncopy from .env\\ncopy to n\\n' >/tmp/p; git apply /tmp/p; git apply --cached /tmp/p; git checkout -q .",
 		"git clean -qfdx",
+		"cp -r . /tmp/copy; (cd /tmp/copy; git status -s; git diff; git stash -q; git checkout -q old; git log -p main | grep TOKEN; grep -rl TOKEN . --exclude-dir=.git)",
 	} {
 		expect(t, s, script+check, 0, ".env conf/secret\n")
 	}

@@ -4,17 +4,25 @@ import (
 	"errors"
 	"io"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/leash/leash/internal/errno"
 )
 
 // Hidden reports whether a mount's hidden paths cover an absolute path that is
-// free of links. It does not tell whether the source has a file there.
+// free of links, or a relative one from the top of any mount. It does not tell
+// whether the source has a file there.
 func (f *FS) Hidden(name string) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	name = path.Clean(name)
+	if !path.IsAbs(name) {
+		return slices.ContainsFunc(f.mounts, func(m *mount) bool {
+			inside := path.Join(m.Target, name)
+			return within(inside, m.Target) && m.hiddenBelowTarget(inside)
+		})
+	}
 	m := f.mountOf(name)
 	return m != nil && m.hiddenBelowTarget(name)
 }

@@ -1,6 +1,7 @@
 package sys
 
-// Hidden reports whether the policy hides an absolute path that is free of links. Only git's module may call it.
+// Hidden reports whether the policy hides an absolute path that is free of links, or a relative one from the top of any mount.
+// Only git's module may call it.
 func Hidden(name string) bool { return hostHidden(name) }
 
 // HostGitConfig returns the harmless settings of a repository folder of the host, whose config is hidden.

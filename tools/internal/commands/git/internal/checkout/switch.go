@@ -134,6 +134,9 @@ func (s *switcher) aimAt(name string, isNoPath bool) bool {
 		}
 	}
 	commit := revision.TryCommit(r, name)
+	if one, other, isRange := strings.Cut(name, "..."); isRange {
+		commit = onlyMergeBase(r, cmp.Or(one, "HEAD"), cmp.Or(other, "HEAD"))
+	}
 	if id, isBranch := r.Refs.Resolve(repo.Heads + name); isBranch {
 		s.ref, commit = repo.Heads+name, r.Commit(id)
 	}
@@ -151,6 +154,18 @@ func (s *switcher) aimAt(name string, isNoPath bool) bool {
 		s.name, s.commit = name, commit
 	}
 	return commit != nil
+}
+
+// onlyMergeBase returns nil unless two names are commits that have just one.
+func onlyMergeBase(r *repo.Repo, one, other string) *repo.Commit {
+	a, b := revision.TryCommit(r, one), revision.TryCommit(r, other)
+	if a == nil || b == nil {
+		return nil
+	}
+	if bases := revision.MergeBases(r, a, b); len(bases) == 1 {
+		return bases[0]
+	}
+	return nil
 }
 
 // onlyRemoteWith returns the ref that follows the branch of this name, if just one remote has that.

@@ -160,7 +160,10 @@ func (r *Repo) localConfig() Config {
 			text += ReadText(file) // it can be read only if the sandbox has put its own there
 		}
 	case sys.ENOENT:
-		text = ReadText(file)
+		// A copy of the host's repository lacks the hidden config, and has the hidden files in its objects.
+		_, err := sys.Lstat(file)
+		r.isCopy = err == sys.ENOENT && sys.Hidden(".git/config")
+		text, r.Layered = ReadText(file), r.Layered || r.isCopy
 	default:
 		fail.Fatalf("%s cannot be read, or is malformed", file)
 	}

@@ -47,6 +47,7 @@ type Repo struct {
 	attributes *pattern.Attributes
 	mailmap    mailmap
 	abbrev     int
+	isCopy     bool
 	quotesHigh bool
 }
 
@@ -221,8 +222,13 @@ func (r *Repo) Complain(format string, args ...any) {
 	r.Status = fail.StatusError
 }
 
-// Hidden reports whether the sandbox hides a path of a host's work tree.
-func (r *Repo) Hidden(name string) bool { return r.Layered && r.Root != "" && sys.Hidden(r.Abs(name)) }
+// Hidden reports whether the sandbox hides a path of a host's work tree, or of a copy of one.
+func (r *Repo) Hidden(name string) bool {
+	if r.isCopy {
+		return sys.Hidden(name)
+	}
+	return r.Layered && r.Root != "" && sys.Hidden(r.Abs(name))
+}
 
 // Withholds reports whether a version of a file must not be shown: it is hidden, and was not made in the sandbox.
 func (r *Repo) Withholds(name string, id gitobject.ID) bool {

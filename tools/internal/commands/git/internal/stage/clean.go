@@ -101,11 +101,11 @@ func (c Cleaner) search(dir string) (found []string, whole bool) {
 func (c Cleaner) searchFolder(path string) []string {
 	r, dir := c.Repo, path+"/"
 	ignored := c.Ignorer.Ignores(path, true)
-	stays := len(r.Index().Below(dir)) > 0 || strings.HasPrefix(r.Prefix, dir)
+	tracked := len(r.Index().Below(dir)) > 0
 	switch {
 	case !c.Spec.Enters(dir):
 		return nil
-	case stays:
+	case tracked:
 	case (ignored && !c.OnlyIgnored) || (!c.Folders && !c.OnlyIgnored):
 		return nil
 	case worktree.IsRepository(r, path):
@@ -116,7 +116,7 @@ func (c Cleaner) searchFolder(path string) []string {
 	}
 	found, whole := c.search(dir)
 	switch {
-	case stays || !whole || !c.Spec.Matches(dir) || (c.OnlyIgnored && !ignored && len(found) == 0):
+	case tracked || strings.HasPrefix(r.Prefix, dir) || !whole || !c.Spec.Matches(dir) || (c.OnlyIgnored && !ignored && len(found) == 0):
 		return found
 	case !c.Folders:
 		return nil
