@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	largestBlock = 1 << 20
-	chunkBytes   = 7 // the eighth byte of a chunk says how many of these the record has
-	smallRange   = 24
+	largestBlock  = 1 << 20
+	chunkBytes    = 7 // the eighth byte of a chunk says how many of these the record has
+	smallRange    = 24
+	fetchedAtOnce = 64
 )
 
 // item locates a record: its encoded keys, then its line and delimiter. It has
@@ -28,6 +29,8 @@ type batch struct {
 	items  []item
 	record []byte
 	size   int64
+	// fetched keeps the compiler from dropping the loads of fetch.
+	fetched byte
 }
 
 func (b *batch) add(line []byte) {
@@ -60,6 +63,9 @@ func (b *batch) drain(out *cli.Writer) {
 func (b *batch) write(out *cli.Writer) {
 	var previous []byte
 	for i, it := range b.items {
+		if i%fetchedAtOnce == 0 {
+			b.fetch(b.items[i:min(i+fetchedAtOnce, len(b.items))])
+		}
 		block := b.blocks[it.block]
 		if b.unique {
 			compared := block[it.start:b.comparedEnd(&it)]
@@ -71,6 +77,17 @@ func (b *batch) write(out *cli.Writer) {
 		out.Buf = append(out.Buf, block[it.line:it.end+1]...)
 		out.FlushIfFull()
 	}
+}
+
+// fetch brings lines into the processor's cache. In so short a loop, it waits for many of them at once.
+func (b *batch) fetch(items []item) {
+	blocks, sum := b.blocks, byte(0)
+	for i := range items {
+		it := &items[i]
+		block := blocks[it.block]
+		sum += block[it.line] + block[it.end]
+	}
+	b.fetched = sum
 }
 
 func (b *batch) comparedEnd(it *item) uint32 {
@@ -107,21 +124,26 @@ func (b *batch) sort() {
 
 // load deepens the span to the first chunks that differ, and returns the bits in which they do: none if the records are equal.
 func (b *batch) load(items []item, s *span) (differing uint64) {
-	var flip uint64
+	blocks, flip := b.blocks, uint64(0)
 	if b.backwards {
 		flip = ^flip
 	}
 	for ; ; s.depth, s.loaded = s.depth+chunkBytes, false {
+		if !s.loaded {
+			// The first loop is short, so that the processor waits for many records at once.
+			for i := range items {
+				it := &items[i]
+				it.chunk = lines.Word(blocks[it.block], int(it.start+s.depth))
+			}
+			for i := range items {
+				it := &items[i]
+				left := uint64(min(b.comparedEnd(it)-it.start-s.depth, chunkBytes+1))
+				it.chunk = (bits.ReverseBytes64(it.chunk)&^(^uint64(0)>>(8*min(left, chunkBytes)&63)) | left) ^ flip
+			}
+		}
 		some, all := uint64(0), ^uint64(0)
 		for i := range items {
-			it := &items[i]
-			if !s.loaded {
-				at := it.start + s.depth
-				left := uint64(min(b.comparedEnd(it)-at, chunkBytes+1))
-				w := bits.ReverseBytes64(lines.Word(b.blocks[it.block], int(at)))
-				it.chunk = (w&^(^uint64(0)>>(8*min(left, chunkBytes)&63)) | left) ^ flip
-			}
-			some, all = some|it.chunk, all&it.chunk
+			some, all = some|items[i].chunk, all&items[i].chunk
 		}
 		if some != all || !continues(all) {
 			return some ^ all
