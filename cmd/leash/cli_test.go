@@ -66,11 +66,11 @@ func TestParseMount(t *testing.T) {
 }
 
 func TestJSON(t *testing.T) {
-	got := newProject(t).run("", "exec", "-e", "echo out; echo > f; git 2>/dev/null", "--json")
+	got := newProject(t).run("", "exec", "-e", "echo out; echo > f; npm 2>/dev/null", "--json")
 	var fields map[string]json.RawMessage
 	must(t, json.Unmarshal([]byte(got.stdout), &fields))
 	summary := fmt.Sprintf("%s %s %s %s %s %s %.17s", fields["stdout"], fields["stderr"], fields["exit_code"], fields["timed_out"], fields["truncated"], fields["changes"], fields["blocked"])
-	if summary != `"out\n" "" 127 false false [{"kind":"A","path":"/work/f"}] [{"command":"git"` || fields["duration_ms"] == nil || got.status != 127 {
+	if summary != `"out\n" "" 127 false false [{"kind":"A","path":"/work/f"}] [{"command":"npm"` || fields["duration_ms"] == nil || got.status != 127 {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -23,8 +23,8 @@ type work struct {
 }
 
 var works = []work{
-	{script: smallCall, ofBash: 1.0 / 4},
-	{script: "for ((i = 0; i < 1000; i++)); do echo $i | cat; done", ofBash: 1.0 / 3},
+	{script: smallCall, ofBash: 0.05},
+	{script: "for ((i = 0; i < 1000; i++)); do echo $i | cat; done", ofBash: 0.05},
 	{script: `for ((i = 0; i < 100000; i++)); do n=$((n + i % 7)); s=${i#1}; done; echo $n $s`, ofBash: 1},
 	{"sort app.log", 1, 1.0 / 3, false},
 	{"cut -d' ' -f2,5 app.log", 1, 1.0 / 3, false},
@@ -48,7 +48,7 @@ func (b *bench) compare() error {
 		return err
 	}
 	data := filepath.Join(b.dir, "data")
-	header("Script", "leash, warm", "leash, fresh", "bubblewrap + bash", "just-bash, warm", "bashkit, warm", "warm ÷ bash", "warm ÷ just-bash")
+	header("Script", "leash, warm", "leash, fresh", "bubblewrap + bash", "just-bash, warm", "bashkit, warm", "warm ÷ bash", "÷ just-bash", "÷ bashkit")
 	for _, w := range works {
 		dir := data
 		if w.inGoSource {
@@ -109,11 +109,12 @@ func (b *bench) compareOn(dir string, w work) error {
 		warm.remark, err = differs, errors.New("the output differs from bash's")
 	}
 	just, kit := b.tryPeer(justBash, dir, w, agrees), b.tryPeer(bashkit, dir, w, agrees)
-	if w.ofJustBash == 0 { // only throughput is compared with the tools alone, without starting bubblewrap and bash
-		start.median = 0
+	overhead, ofBashkit := start.median, 1.0
+	if w.ofJustBash == 0 { // only throughput is compared with bashkit, and with the tools alone, without starting bubblewrap and bash
+		overhead, ofBashkit = 0, 0
 	}
 	row("`"+w.script+"`", warm.String(), fresh.String(), gnu.String(), just.String(), kit.String(),
-		warm.ratio(gnu, start.median, w.ofBash), warm.ratio(just, 0, w.ofJustBash))
+		warm.ratio(gnu, overhead, w.ofBash), warm.ratio(just, 0, w.ofJustBash), warm.ratio(kit, 0, ofBashkit))
 	if err = errors.Join(err, warm.err); err != nil {
 		return fmt.Errorf("leash: %s: %w", w.script, err)
 	}
@@ -146,6 +147,7 @@ func (b *bench) starts(dir string) {
 		inTurns(own, other)
 		row(title, own.String(), otherName, other.String(), own.ratio(other, 0, limit))
 	}
+	line("`"+smallCall+"`", leash.afresh(smallCall), "bubblewrap + bash", bash.afresh(smallCall), 5)
 	line("`"+smallCall+"`", leash.afresh(smallCall), justBash, b.peerOn(justBash, dir).afresh(smallCall), 0.5)
 	line("`"+smallCall+"`", leash.afresh(smallCall), "bashkit", b.peerOn(bashkit, dir).afresh(smallCall), 0)
 	line("builtins only", leash.afresh("echo hello"), "bubblewrap + bash", bash.afresh("echo hello"), 3)

@@ -28,6 +28,10 @@ func main() {
 	if b.dir, err = os.MkdirTemp("", "leash-bench"); err != nil {
 		log.Fatal(err)
 	}
+	// Servers keep their default state and log, but not among the user's own.
+	if err := os.Setenv("XDG_STATE_HOME", filepath.Join(b.dir, "states")); err != nil {
+		log.Fatal(err)
+	}
 	if b.leash, err = filepath.Abs(b.leash); err == nil && *stress {
 		err = b.stress()
 	} else if err == nil {

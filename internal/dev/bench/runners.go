@@ -101,7 +101,7 @@ func (b *bench) runMeasured(c contestant, script string) (sample, error) {
 
 func (b *bench) leashOn(dir string) contestant {
 	policy, err := b.write("policy.yaml", "extends: default\nrate_limits: {global: none}\nexecution: {max_duration: 120s}")
-	flags := []string{b.leash, "--policy", policy, "--mount", dir, "--state", "none"}
+	flags := []string{b.leash, "--policy", policy, "--mount", dir}
 	return contestant{fresh: slices.Concat(flags, []string{"exec", "-e"}), server: slices.Concat(flags, []string{"mcp", "stdio"}), err: err}
 }
 
@@ -152,6 +152,7 @@ func (c contestant) serve() *server {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	cmd := exec.CommandContext(ctx, c.server[0], c.server[1:]...)
+	cmd.Stderr = io.Discard // through a pipe, as an MCP host takes the audit log
 	requests, inErr := cmd.StdinPipe()
 	out, outErr := cmd.StdoutPipe()
 	s := &server{requests: requests, responses: bufio.NewReader(out), stop: cancel, err: errMissing}
