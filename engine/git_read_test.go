@@ -19,7 +19,7 @@ git merge -q --no-edit side >/dev/null; git mv src/a src/c; echo more >>src/c; g
 
 const readEverything = `git status; git status --porcelain=v2 -b; git diff; git diff HEAD --stat; git ls-files -st; git log --all --graph --decorate -p
 git blame -s main -- src/c; git grep -n 10; git grep -c . HEAD; git describe --always --dirty; git for-each-ref; git submodule status --recursive
-git archive --prefix=p/ HEAD | cksum`
+git archive --prefix=p/ HEAD | cksum; git log --format='%(trailers:only)' --numstat --compact-summary`
 
 // folderMadeBy runs a script in a new folder, whose real path it returns.
 func folderMadeBy(t *testing.T, script string) string {
@@ -45,6 +45,8 @@ func TestGitReadsRepositoriesAsPeopleHaveThem(t *testing.T) {
 		"replaced":           {"git replace --graft HEAD~1 v1^{}", ""},
 		"alternates":         {"git clone -q --shared . copy; echo ../../../.git/objects >copy/.git/objects/info/alternates", "copy"},
 		"linked work tree":   {"git worktree add -q linked -b other; echo edit >>linked/top", "linked"},
+		"odd messages": {`for m in 'caf\xe9\ttab' 'one\r\n\r\nKey: value\r\n' '\x93quoted\x94'; do for e in utf-8 cp1252; do
+			printf "$m" | git -c i18n.commitEncoding=$e commit -q --allow-empty --cleanup=verbatim -F - 2>/dev/null; done; done`, ""},
 		"detached":           {"git checkout -q v1; git checkout -q main~1", ""},
 		"conflict":           {"git checkout -qb other v1; echo x >>src/a; git commit -qam x; git merge main >/dev/null || true", ""},
 		"autocrlf":           {"git config core.autocrlf true; rm top src/c; git checkout -q .; printf 'edit\\r\\n' >>top; touch src/c", ""},
@@ -110,21 +112,22 @@ func TestGitComparesFilesOfLFSByTheirPointers(t *testing.T) {
 }
 
 func TestGitWithholdsHiddenFiles(t *testing.T) {
-	dir := folderMadeBy(t, `git init -qb main; mkdir conf; echo KEY=s3cret1 | tee .env >conf/.env; echo plain >file; git add .; git commit -qm one
+	dir := folderMadeBy(t, `git init -qb main; mkdir conf .ssh; echo KEY=s3cret1 | tee .env .ssh/key >conf/.env; echo plain >file; git add .; git commit -qm one
 		git checkout -qb side; echo KEY=s3cret2 >.env; git commit -qam two; git checkout -q main; echo KEY=s3cret3 >.env; git commit -qam three
 		git merge side >/dev/null || true; echo KEY=s3cret4 >.env; git commit -qam merge; echo KEY=s3cret5 >.env; git stash -q; echo KEY=s3cret6 >.env; git add .env`)
 	index, err := os.ReadFile(filepath.Join(dir, ".git", "index"))
 	must(t, err)
 	s := sandboxUnder(t, "extends: default", engine.Mount{Source: dir})
-	expect(t, s, "git status -s; git diff; git ls-files -dm; git ls-files", 0, "M  .env\n.env\nconf/.env\nfile\n")
+	expect(t, s, "git status -s; git diff; git ls-files -dm; git ls-files", 0, "M  .env\n.env\n.ssh/key\nconf/.env\nfile\n")
 	expect(t, s, "git log --all --oneline -S s3cret1; git log --all --oneline -G s3cret; git log --oneline --pickaxe-regex -S KEY", 0, "")
-	expect(t, s, "git grep KEY || git grep --cached KEY || git grep KEY HEAD HEAD:conf || git grep --untracked KEY", 1, "")
+	expect(t, s, "git grep KEY || git grep --cached KEY || git grep KEY HEAD HEAD:.ssh || git grep --untracked KEY", 1, "")
 	for _, command := range []string{
 		"diff --cached", "diff HEAD~1 --word-diff", "diff -R --binary --text HEAD~1", "diff HEAD:.env side:.env", "show", "show -m", "log -p --all",
 		"log --cc --follow .env", "log -L 1,1:.env", "format-patch --stdout --root HEAD", "status -vv", "stash show -p", "diff-tree -p side",
 		"show HEAD:.env", "show :.env", "-C conf show HEAD:./.env", "-C .git show HEAD:.env", "--work-tree=/tmp show HEAD:.env",
 		"cat-file -p HEAD:conf/.env", "cat-file blob :.env", "cat-file --batch <<<HEAD:.env", "show $(git rev-parse :.env)",
-		"archive HEAD", "blame .env", "blame HEAD -- .env", "blame --contents file .env", "grep KEY HEAD:.env",
+		"archive HEAD", "archive HEAD:.ssh", "diff HEAD:.ssh $(git hash-object -t tree /dev/null)",
+		"blame .env", "blame HEAD -- .env", "blame --contents file .env", "grep KEY HEAD:.env",
 	} {
 		r, err := s.Run(t.Context(), "git "+command)
 		must(t, err)

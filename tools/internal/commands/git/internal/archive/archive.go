@@ -45,7 +45,7 @@ func Main(r *repo.Repo, args []string) {
 	}
 	tree := revision.MustTree(r, operands[0])
 	r.UseAttributesOf(tree)
-	a.commit, a.spec = revision.TryCommit(r, operands[0]), r.Place.Parse(operands[1:])
+	a.commit, a.spec = revision.TryCommit(r, operands[0]), r.Parse(operands[1:])
 	top := r.Lookup(tree, r.Prefix)
 	if top.Mode != gitobject.ModeTree {
 		fail.Fatalf("current working directory is untracked")
@@ -64,12 +64,11 @@ func Main(r *repo.Repo, args []string) {
 	if strings.HasSuffix(a.prefix, "/") {
 		a.tar.add(strings.TrimRight(a.prefix, "/")+"/", gitobject.Entry{Mode: gitobject.ModeTree, ID: top.ID}, nil)
 	}
-	a.addFolder(top.ID, r.Prefix, revision.MustResolve(r, operands[0]).Path)
+	a.addFolder(top.ID, r.Prefix)
 	a.tar.finish()
 }
 
-// addFolder adds a tree, which lies below root if the archive is of a part of a commit.
-func (a *archiver) addFolder(tree gitobject.ID, dir, root string) {
+func (a *archiver) addFolder(tree gitobject.ID, dir string) {
 	repo.CheckDepth(dir)
 	for _, e := range a.r.Tree(tree) {
 		name := dir + string(e.Name)
@@ -78,10 +77,10 @@ func (a *archiver) addFolder(tree gitobject.ID, dir, root string) {
 		case e.Mode == gitobject.ModeTree && a.spec.Enters(name+"/") && a.r.Attributes(name + "/")["export-ignore"] != pattern.Set:
 			outer := len(a.pending)
 			a.pending = append(a.pending, folder{name + "/", e})
-			a.addFolder(e.ID, name+"/", root)
+			a.addFolder(e.ID, name+"/")
 			a.pending = a.pending[:min(outer, len(a.pending))]
 		case e.Mode == gitobject.ModeTree || !repo.Selects(a.spec, name, e.Mode):
-		case a.r.Withholds(path.Join(root, name), e.ID):
+		case a.r.Withholds(name, e.ID):
 			a.r.Stderrf("warning: '%s' is left out: the sandbox withholds its content\n", name)
 		default:
 			a.addFile(name, e)
@@ -99,10 +98,11 @@ func (a *archiver) addFile(name string, e gitobject.Entry) {
 	for _, f := range a.pending {
 		add(f.name, f.Entry, nil)
 	}
-	switch a.pending = nil; {
-	case e.Mode == gitobject.ModeSubmodule:
+	a.pending = nil
+	switch e.Mode {
+	case gitobject.ModeSubmodule:
 		add(name+"/", e, nil)
-	case e.Mode == gitobject.ModeLink:
+	case gitobject.ModeLink:
 		add(name, e, a.r.Blob(e.ID))
 	default:
 		worktree.RefuseFiltered(a.r, name)

@@ -52,7 +52,8 @@ func Main(r *repo.Repo, args []string) {
 	p.List(&b.ranges, "L")
 	p.String(&b.contents, "contents")
 	p.Bool(&b.showsRoot, "root")
-	p.NoEffect("progress,textconv,follow")
+	p.NoEffect("progress,textconv")
+	p.Flag("follow", func() {}) // it always does
 	b.moves.declare(p)
 	p.NoEffect("oneline,abbrev-commit") // git takes the options of log, and has no use for these
 	p.Optional("format,pretty", "", func(string) {})
@@ -83,7 +84,7 @@ func (b *blamer) readOperands(p *opts.Parser, operands opts.Operands) {
 	case len(words) == 2 && revision.TryCommit(b.r, words[1]) != nil:
 		slices.Reverse(words)
 	}
-	b.path = b.r.Place.Resolve(words[len(words)-1])
+	b.path = b.r.Resolve(words[len(words)-1])
 	for _, name := range words[:len(words)-1] {
 		if !b.walk.Add(name) {
 			fail.Fatalf("bad revision '%s'", name)

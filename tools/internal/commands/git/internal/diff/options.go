@@ -112,7 +112,8 @@ func (o *Options) Declare(p *opts.Parser) {
 		o.Out = o.Repo.Out
 	})
 	DeclareColor(p)
-	p.NoEffect("ext-diff,textconv,ita-invisible-in-index,rename-empty")
+	p.NoEffect("ext-diff,textconv")
+	p.Flag("ita-invisible-in-index,rename-empty", func() {})
 	p.Optional("color-moved,color-moved-ws,ws-error-highlight,no-color-moved", "", func(string) {})
 	p.Optional("submodule", "log", func(format string) { o.submodules = opts.Choice("--submodule", format, "short log diff") })
 }
@@ -194,7 +195,9 @@ func (o *Options) declareComparison(p *opts.Parser) {
 	p.Flag("find-copies-harder", func() { o.Renames.Find, o.Renames.Copies, o.Harder = true, true, true })
 	opts.Assign(p, &o.Renames.Find, false, "no-renames")
 	p.Value("l", func(limit string) { o.Renames.Limit = cmp.Or(opts.Number(limit), -1) })
-	p.Optional("ignore-submodules", "all", func(what string) { o.IgnoreSubmodules = what })
+	p.Optional("ignore-submodules", "all", func(what string) {
+		o.IgnoreSubmodules = opts.Choice("--ignore-submodules", what, "all dirty untracked none")
+	})
 }
 
 func (o *Options) declareSelection(p *opts.Parser) {

@@ -114,11 +114,16 @@ func (o *Options) tableNames(p *Pair) (from, to string) {
 	return from, to
 }
 
-func (o *Options) label(p *Pair) string {
-	label := o.Repo.Quote(o.name(&p.New))
-	if from, to := o.tableNames(p); from != to {
-		label = o.bothNames(from, to)
+func (o *Options) names(p *Pair) string {
+	from, to := o.tableNames(p)
+	if from == to {
+		return o.Repo.Quote(to)
 	}
+	return o.bothNames(from, to)
+}
+
+func (o *Options) label(p *Pair) string {
+	label := o.names(p)
 	if note := modeNote(p); o.stat.compact && note != "" {
 		label += " (" + note + ")"
 	}
@@ -148,7 +153,7 @@ func (o *Options) printNumbers(c Count) {
 	}
 	switch {
 	case !o.Nul:
-		o.Out.String(o.label(c.Pair) + "\n")
+		o.Out.String(o.names(c.Pair) + "\n")
 	case c.Old.Path != c.New.Path:
 		o.printFields("", "", o.name(&c.Old), o.name(&c.New))
 	default:

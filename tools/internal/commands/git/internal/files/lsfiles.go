@@ -37,7 +37,7 @@ func LsFiles(r *repo.Repo, args []string) {
 	p := l.parser()
 	hasRules := l.declareRules(p)
 	names := p.Parse(args).All()
-	if l.spec = r.Place.Parse(names); len(names) == 0 && r.Prefix != "" {
+	if l.spec = r.Parse(names); len(names) == 0 && r.Prefix != "" {
 		l.spec = pattern.Literal(r.Prefix)
 	}
 	if l.ignored && !l.others && !l.cached {
@@ -223,7 +223,7 @@ func (l *lister) fill(format string, e *index.Entry, shown string) string {
 }
 
 func (l *lister) checkMatched(names, listed []string) {
-	spec := l.r.Place.Parse(names)
+	spec := l.r.Parse(names)
 	for _, name := range listed {
 		spec.Matches(name)
 	}

@@ -85,7 +85,7 @@ func CheckIgnore(r *repo.Repo, args []string) {
 
 // decidingRule returns nil for a path that no rule matches, and for one that is tracked.
 func decidingRule(r *repo.Repo, ignorer *pattern.Ignorer, name string, withoutIndex bool) *pattern.IgnoreRule {
-	item := r.Place.Parse([]string{name}).Items[0]
+	item := r.Parse([]string{name}).Items[0]
 	if !withoutIndex && slices.ContainsFunc(r.Index().Entries, func(e *index.Entry) bool { return item.Matches(e.Path) }) {
 		return nil
 	}
@@ -124,7 +124,7 @@ func CheckAttr(r *repo.Repo, args []string) {
 	}
 	r.Index() // which has the attribute files that the work tree lacks
 	source.each(r, names, func(name string) {
-		values := r.Attributes(r.Place.Resolve(name))
+		values := r.Attributes(r.Resolve(name))
 		if all {
 			wanted = slices.DeleteFunc(r.AttributeNames(), func(attribute string) bool { return values[attribute] == "" })
 		}

@@ -114,7 +114,7 @@ func (s *searcher) sortOperands(words []string, operands opts.Operands) (trees [
 		}
 		revision.VerifyPath(s.r, word)
 	}
-	if s.spec = s.r.Place.Parse(append(words, operands.Paths...)); s.spec.IsEmpty() {
+	if s.spec = s.r.Parse(append(words, operands.Paths...)); s.spec.IsEmpty() {
 		s.spec = pattern.Literal(s.r.Prefix)
 	}
 	return trees
@@ -139,16 +139,9 @@ func (s *searcher) search(trees []revision.Tip) {
 			s.searchFile(tip.Name, tip.Path, s.r.Blob(tip.ID))
 			continue
 		}
-		s.searchTree(tip)
+		entries := s.r.Flatten(revision.MustTree(s.r, tip.Name), pattern.Pathspec{}).Entries
+		s.searchEntries(s.r, entries, tip.Name+":", "", false)
 	}
-}
-
-func (s *searcher) searchTree(tip revision.Tip) {
-	entries := s.r.Flatten(revision.MustTree(s.r, tip.Name), pattern.Pathspec{}).Entries
-	if tip.Path != "" { // the policy goes by the whole path
-		entries = slices.DeleteFunc(entries, func(e *index.Entry) bool { return s.r.Withholds(tip.Path+"/"+e.Path, e.ID) })
-	}
-	s.searchEntries(s.r, entries, tip.Name+":", "", false)
 }
 
 // selects applies the pathspec, below each of whose paths the depth is counted.

@@ -39,7 +39,7 @@ func newComparer(r *repo.Repo, usage string) *comparer {
 
 func (c *comparer) parse(args []string, byDefault diff.Format) {
 	c.arguments.Parse(c.parser, args)
-	c.spec = c.r.Place.Parse(c.arguments.Paths)
+	c.spec = c.r.Parse(c.arguments.Paths)
 	c.Settle(byDefault)
 }
 
@@ -219,6 +219,6 @@ func DiffTree(r *repo.Repo, args []string) {
 // namesOutsideFiles reports whether a command line ends in two paths of which one is outside the work tree.
 func namesOutsideFiles(r *repo.Repo, args []string) bool {
 	operands := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
-	isOutside := func(arg string) bool { return fail.Catch(func() { r.Place.Resolve(arg) }) != nil }
+	isOutside := func(arg string) bool { return fail.Catch(func() { r.Resolve(arg) }) != nil }
 	return len(operands) == 2 && slices.ContainsFunc(operands, isOutside)
 }

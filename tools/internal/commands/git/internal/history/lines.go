@@ -66,7 +66,7 @@ func (l *lister) readRanges(tree gitobject.ID) lineSet {
 		if !hasName || name == "" || spec == "" {
 			fail.Fatalf("-L argument not 'start,end:file' or ':funcname:file': %s", arg)
 		}
-		if name = l.r.Place.Resolve(name); files[name] == nil {
+		if name = l.r.Resolve(name); files[name] == nil {
 			e := l.r.Lookup(tree, name)
 			if e.Mode == 0 || e.Mode.Kind() != gitobject.KindBlob {
 				fail.Fatalf("There is no path %s in the commit", name)

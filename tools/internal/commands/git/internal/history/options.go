@@ -147,7 +147,7 @@ func (l *lister) settle(byDefault diff.Format) {
 	}
 	l.diff.Settle(byDefault)
 	l.diff.IgnoreCase, l.pretty.Abbrev, w.UseMailmap = w.IgnoreCase, l.diff.Abbrev, l.pretty.Mailmap
-	l.spec, w.Equivalence = l.r.Place.Parse(w.Paths), l.changeID
+	l.spec, w.Equivalence = l.r.Parse(w.Paths), l.changeID
 	l.follow = l.follow || (len(w.Paths) == 1 && !l.fullDiff && l.r.Config.Bool("log.follow", false))
 	if l.follow && (len(w.Paths) != 1 || l.fullDiff) {
 		fail.Fatalf("--follow requires exactly one pathspec")

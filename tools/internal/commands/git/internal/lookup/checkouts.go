@@ -25,7 +25,7 @@ func Submodule(r *repo.Repo, args []string) {
 	}
 	p.Bool(&recursive, "recursive")
 	p.Bool(&cached, "cached")
-	spec := r.Place.Parse(p.Parse(args).All())
+	spec := r.Parse(p.Parse(args).All())
 	var list func(outer *repo.Repo, dir string, spec pattern.Pathspec)
 	list = func(outer *repo.Repo, dir string, spec pattern.Pathspec) {
 		for _, e := range outer.Index().Entries {

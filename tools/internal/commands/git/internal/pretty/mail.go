@@ -49,7 +49,7 @@ func (p *Printer) Mail(c *repo.Commit, prefix string) string {
 	}
 	subject, body := gitobject.SplitSubject(c.Message)
 	if prefix = "Subject: " + prefix; isASCII(subject) {
-		subject = Wrapping{Width: longest, Others: 1}.Apply(prefix + subject)
+		subject = Wrapping{Width: longest, Others: 1}.Apply(strings.TrimSuffix(prefix+subject, " "))
 	} else {
 		subject = prefix + encodeWords(subject, len(prefix), false)
 	}

@@ -4,6 +4,8 @@ package pretty
 import (
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/leash/leash/internal/gitobject"
 	"github.com/leash/leash/tools/internal/commands/git/internal/dates"
@@ -143,8 +145,11 @@ func (p *Printer) appendMessage(text []byte, message string) []byte {
 		}
 		text = append(text, "    "...)
 		for tabs > 0 && strings.Contains(line, "\t") {
-			var before string
-			before, line, _ = strings.Cut(line, "\t")
+			before, after, _ := strings.Cut(line, "\t")
+			if !utf8.ValidString(before) || strings.ContainsFunc(before, unicode.IsControl) {
+				break // its width is not known
+			}
+			line = after
 			text = append(text, before+strings.Repeat(" ", tabs-width.String(before)%tabs)...)
 		}
 		text = append(append(text, line...), '\n')

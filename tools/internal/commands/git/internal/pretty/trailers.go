@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/internal/gitobject"
+	"github.com/leash/leash/tools/internal/commands/git/internal/textdiff"
 )
 
 // trailerKey returns the key of a line such as "Signed-off-by: X", or "".
@@ -21,8 +22,12 @@ func trailerKey(line string) string {
 // Trailers returns the items of a message's last paragraph, if that consists of trailers.
 func Trailers(message string) (items []string) {
 	_, body := gitobject.SplitSubject(message)
-	body = strings.TrimRight(body, " \t\r\n")
-	last := body[strings.LastIndex("\n\n"+body, "\n\n"):]
+	last := ""
+	for line := range strings.Lines(strings.TrimRight(body, textdiff.Space)) {
+		if last += line; textdiff.IsBlank(line) {
+			last = ""
+		}
+	}
 	trailers, byGit := 0, false
 	for line := range strings.SplitSeq(last, "\n") {
 		if len(items) > 0 && strings.TrimLeft(line, " \t") != line {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/leash/leash/internal/gitobject"
 	"github.com/leash/leash/internal/gitstore"
@@ -109,15 +110,26 @@ func (r *Repo) Commit(id gitobject.ID) *Commit {
 // WasRead reports whether [Repo.Commit] has been asked for a commit.
 func (r *Repo) WasRead(id gitobject.ID) bool { return r.commits[id] != nil }
 
-// recode turns a commit in Latin-1, the one other encoding that histories commonly have, into UTF-8.
+// windowsCharacters stand, in Windows-1252, for Latin-1's second set of control characters.
+const windowsCharacters = "€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008dŽ\u008f\u0090‘’“”•–—˜™š›œ\u009džŸ"
+
+// recode turns a commit in Latin-1 or Windows-1252, the other encodings that histories commonly have, into UTF-8.
 func recode(c *gitobject.Commit) {
-	if c.Encoding == "" || !slices.Contains([]string{"iso-8859-1", "iso8859-1", "latin1", "latin-1"}, strings.ToLower(c.Encoding)) {
+	var upper []rune
+	switch strings.ToLower(c.Encoding) {
+	case "iso-8859-1", "iso8859-1", "latin1", "latin-1":
+	case "windows-1252", "cp1252":
+		upper = []rune(windowsCharacters)
+	default:
 		return
 	}
-	for _, text := range [...]*string{&c.Message, &c.Author.Name, &c.Committer.Name} {
+	c.Headers = strings.Replace(c.Headers, "\nencoding "+c.Encoding, "", 1)
+	for _, text := range [...]*string{&c.Headers, &c.Message, &c.Author.Name, &c.Committer.Name} {
 		runes := make([]rune, len(*text))
-		for i := range runes {
-			runes[i] = rune((*text)[i])
+		for i, b := range []byte(*text) {
+			if runes[i] = rune(b); b >= utf8.RuneSelf && int(b-utf8.RuneSelf) < len(upper) {
+				runes[i] = upper[b-utf8.RuneSelf]
+			}
 		}
 		*text = string(runes)
 	}

@@ -49,6 +49,7 @@ type Repo struct {
 	abbrev     int
 	isCopy     bool
 	quotesHigh bool
+	subtrees   []string
 }
 
 // Settings are what the command line says before the subcommand.
@@ -220,40 +221,6 @@ func (r *Repo) Println(line string) {
 func (r *Repo) Complain(format string, args ...any) {
 	r.Stderrf("error: "+format+"\n", args...)
 	r.Status = fail.StatusError
-}
-
-// Hidden reports whether the sandbox hides a path of a host's work tree, or of a copy of one.
-func (r *Repo) Hidden(name string) bool {
-	if r.isCopy {
-		return sys.Hidden(name)
-	}
-	return r.Layered && r.Root != "" && sys.Hidden(r.Abs(name))
-}
-
-// Withholds reports whether a version of a file must not be shown: it is hidden, and was not made in the sandbox.
-func (r *Repo) Withholds(name string, id gitobject.ID) bool {
-	// git may run without a work tree, as it does inside .git, or with another than the repository's own.
-	ownRoot := strings.TrimSuffix(r.CommonDir, "/.git")
-	if !r.Layered || id.IsZero() || (!r.Hidden(name) && (ownRoot == r.Root || !sys.Hidden(path.Join(ownRoot, name)))) {
-		return false
-	}
-	_, err := sys.Lstat(r.loosePath(id))
-	return err != nil
-}
-
-// RefuseWithheld ends the command if a version of a file must not be shown.
-// One that was named by its id alone is looked for in the index.
-func (r *Repo) RefuseWithheld(name string, id gitobject.ID) {
-	if name == "" && r.Layered {
-		for _, e := range r.Index().Entries {
-			if e.ID == id && (name == "" || !r.Withholds(e.Path, id)) {
-				name = e.Path
-			}
-		}
-	}
-	if r.Withholds(name, id) {
-		fail.Fatalf("the content of '%s' is withheld: the sandbox's policy hides this path", name)
-	}
 }
 
 // files is the sandbox's file system.

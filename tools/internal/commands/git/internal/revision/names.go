@@ -46,12 +46,15 @@ func Resolve(r *repo.Repo, name string) (Object, bool) {
 	}
 	path = fromTop(r, path)
 	e := r.Lookup(tree, path)
+	if e.Mode == gitobject.ModeTree {
+		r.NoteSubtree(path)
+	}
 	return Object{e.ID, strings.TrimSuffix(path, "/"), e.Mode}, e.Mode != 0
 }
 
 func fromTop(r *repo.Repo, path string) string {
 	if strings.HasPrefix(path, "./") || strings.HasPrefix(path, "../") {
-		return r.Place.Resolve(path)
+		return r.Resolve(path)
 	}
 	return path
 }

@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 
+	"github.com/leash/leash/internal/regex"
 	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
 	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
 )
@@ -40,7 +41,7 @@ func WordsFor(r *repo.Repo, path, source string) *Pattern {
 		source = cmp.Or(r.Config.Get("diff.wordregex"), plainWord)
 	}
 	if compiledWords[source] == nil {
-		compiledWords[source] = Extended(source)
+		compiledWords[source] = Compile(regex.Options{Syntax: regex.Extended, Multiline: true, Bytes: source == plainWord}, source)
 	}
 	return compiledWords[source]
 }

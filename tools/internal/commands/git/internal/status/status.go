@@ -61,7 +61,7 @@ func (s *Report) Declare(p *opts.Parser) {
 	p.Bool(&s.branch, "branch")
 	p.Flag("v,verbose", func() { s.Verbose++ })
 	p.Optional("u,untracked-files", "all", func(mode string) { s.untrackedMode = opts.Choice("--untracked-files", mode, "no normal all") })
-	p.NoEffect("ahead-behind")
+	p.Flag("ahead-behind", func() {})
 }
 
 // HasFormat reports whether an option asked for a format.
@@ -79,7 +79,7 @@ func Main(r *repo.Repo, args []string) {
 	p.Optional("ignored", "traditional", func(mode string) { s.ignoredMode = opts.Choice("--ignored", mode, "no traditional matching") })
 	p.Optional("ignore-submodules", "all", func(what string) { s.submodules = what })
 	p.Flag("no-column", func() {})
-	s.Spec = r.Place.Parse(p.Parse(args).All())
+	s.Spec = r.Parse(p.Parse(args).All())
 	if !s.HasFormat() && r.Config.Bool("status.short", false) {
 		s.format = short
 	}
