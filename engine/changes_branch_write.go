@@ -40,7 +40,8 @@ func (r *gitRepository) checkFree(name string) error {
 
 // writable is place for a file that is to be made on the host.
 func (g *gitFiles) writable(name string) (afero.Fs, string, error) {
-	switch m := g.mountHolding(name); {
+	m := g.mountHolding(name)
+	switch {
 	case m != nil && m.remembered:
 		return nil, "", fmt.Errorf("only the state file names the folder %q; run this from there, or pass that as --mount", m.Source)
 	case m == nil || g.limits.mode(m) == policies.ReadOnly:

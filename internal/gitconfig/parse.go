@@ -42,10 +42,10 @@ func Parse(text string) (*File, error) {
 	for p.at < len(text) {
 		start, valid := p.at, true
 		p.take(" \t\r")
-		switch c := p.peek(); {
-		case c == '\n' || c == '#' || c == ';':
+		switch p.peek() {
+		case '\n', '#', ';':
 			p.skipLine()
-		case c == '[':
+		case '[':
 			valid = p.header(start)
 		default:
 			valid = p.entry(start)

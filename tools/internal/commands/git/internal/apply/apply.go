@@ -105,7 +105,8 @@ func (a *applier) read(name string) []*patch.File {
 	if err != nil {
 		fail.With(fail.StatusFatal, "error: can't open patch '%s': %v", name, err)
 	}
-	if a.input = name; name == "-" {
+	a.input = name
+	if name == "-" {
 		a.input = "<stdin>"
 	}
 	files, err := patch.Read(string(data), a.syntax)

@@ -32,7 +32,8 @@ func (s *spaceCheck) settle(r *repo.Repo, applies bool) {
 func (s *spaceCheck) refuses() bool { return s.faults > 0 && strings.HasPrefix(s.action, "error") }
 
 func (s *spaceCheck) note(a *applier, line patch.Line, fault, shown string) {
-	if s.faults++; s.faults <= mostShown || s.action == "error-all" {
+	s.faults++
+	if s.faults <= mostShown || s.action == "error-all" {
 		a.say("%s:%d: %s.\n%s", a.input, line.Number, fault, shown)
 	}
 }
@@ -106,7 +107,8 @@ func mend(line string, rules diff.SpaceRules) string {
 
 // normalizer returns the form in which lines are compared when their white space may differ, or nil.
 func (s *spaceCheck) normalizer(a *applier, f *patch.File) func(string) string {
-	switch rules := rulesFor(a.r, f); {
+	rules := rulesFor(a.r, f)
+	switch {
 	case a.ignores:
 		// The bars keep white space at an end apart from none.
 		return func(line string) string {

@@ -181,7 +181,8 @@ func (a *applier) checkFree(path string, going map[string]bool) error {
 			return fmt.Errorf("%s: already exists in index", path)
 		}
 	}
-	switch occupant, info := worktree.Inspect(a.r).Occupant(path); {
+	occupant, info := worktree.Inspect(a.r).Occupant(path)
+	switch {
 	case a.cached || occupant == "" || going[occupant]:
 	case occupant != path && info.Mode.IsSymlink():
 		return fmt.Errorf("affected file '%s' is beyond a symbolic link", path)

@@ -26,7 +26,8 @@ func Reset(r *repo.Repo, args []string) {
 	p.Refuse("p,patch,recurse-submodules")
 	p.PathFile()
 	target, paths := splitTarget(r, p.ParseWithPathFile(args))
-	switch spec := r.Parse(paths); {
+	spec := r.Parse(paths)
+	switch {
 	case intent && mode != "mixed":
 		fail.Fatalf("the option '-N' requires '--mixed'")
 	case spec.IsEmpty():

@@ -264,7 +264,8 @@ func (s *switcher) moveHead(upstream refs.Upstream) {
 	default:
 		r.MoveHead(s.ref, s.commit.ID, reason)
 	}
-	switch branch := r.Branch(); {
+	branch := r.Branch()
+	switch {
 	case branch == "":
 		if oldBranch != "" && !s.detach && r.Config.Bool("advice.detachedhead", true) {
 			s.say("Note: switching to '%s'.\n\nYou are in 'detached HEAD' state. To keep commits that you make here, run: git switch -c <new-branch-name>\n", s.name)

@@ -127,7 +127,8 @@ func (u *Update) Refusal(command string) (text string) {
 	o := u.findObstacles()
 	before := " before you " + map[string]string{"checkout": "switch branches", "merge": "merge"}[command] + "."
 	section := func(paths []string, heading, advice string) {
-		if slices.Sort(paths); len(paths) > 0 {
+		slices.Sort(paths)
+		if len(paths) > 0 {
 			text += "error: " + heading + ":\n\t" + strings.Join(slices.Compact(paths), "\n\t") + "\n" + advice + "\n"
 		}
 	}

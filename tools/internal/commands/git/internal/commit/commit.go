@@ -127,7 +127,8 @@ func (c *committer) checkOptions(spec pattern.Pathspec) {
 
 // findMerge takes up a merge that the person has begun on the host.
 func (c *committer) findMerge() {
-	switch operation := c.r.Operation(); {
+	operation := c.r.Operation()
+	switch {
 	case operation == "":
 		return
 	case operation != "merge":

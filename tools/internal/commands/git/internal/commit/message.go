@@ -26,7 +26,8 @@ type Message struct {
 func (m *Message) Declare(p *opts.Parser) {
 	p.Value("m,message", func(paragraph string) {
 		m.add(paragraph)
-		if m.fromArgument = true; m.Text != "" && !strings.HasSuffix(m.Text, "\n") {
+		m.fromArgument = true
+		if m.Text != "" && !strings.HasSuffix(m.Text, "\n") {
 			m.Text += "\n"
 		}
 	})

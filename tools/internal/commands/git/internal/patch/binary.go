@@ -56,7 +56,8 @@ func (r *reader) binaryHunk() (*binaryHunk, error) {
 func (f *File) ApplyBinary(old []byte, maxSize int64) ([]byte, error) {
 	wanted, hasNew := gitobject.ParseID(f.NewID)
 	expected, hasOld := gitobject.ParseID(f.OldID)
-	switch h, found := f.forward, gitobject.Sum(gitobject.KindBlob, old); {
+	h, found := f.forward, gitobject.Sum(gitobject.KindBlob, old)
+	switch {
 	case !hasNew || !hasOld:
 		return nil, fmt.Errorf("cannot apply binary patch to '%s' without full index line", f.Path())
 	case f.OldPath != "" && found != expected:

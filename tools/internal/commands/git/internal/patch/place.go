@@ -80,7 +80,8 @@ func (t *Text) Apply(h Hunk, m Matching) (Placement, bool) {
 			atStart, atEnd = false, false
 			continue
 		}
-		if p.Reduced = true; p.Before >= p.After {
+		p.Reduced = true
+		if p.Before >= p.After {
 			lines, p.Before, expected = lines[1:], p.Before-1, expected+1
 		}
 		if p.After > p.Before {

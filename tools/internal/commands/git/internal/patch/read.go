@@ -81,7 +81,8 @@ func (r *reader) body(f *File) error {
 		f.Hunks = append(f.Hunks, h)
 	}
 	changesMode := f.OldMode != 0 && f.NewMode != 0 && f.OldMode != f.NewMode
-	switch context := f.Count(' '); {
+	context := f.Count(' ')
+	switch {
 	case f.OldPath == "" && context+f.Count('-') > 0:
 		return fmt.Errorf("new file %s depends on old contents", f.NewPath)
 	case f.NewPath == "" && context+f.Count('+') > 0:
@@ -144,7 +145,8 @@ func (r *reader) hunk() (Hunk, error) {
 	if !ok {
 		return h, r.fault(corrupt)
 	}
-	if r.next(); r.Recount {
+	r.next()
+	if r.Recount {
 		oldCount, newCount = r.recount()
 	}
 	changes := r.Recount
@@ -163,7 +165,8 @@ func (r *reader) hunk() (Hunk, error) {
 		if line.Sign != '-' {
 			newCount--
 		}
-		if r.next(); strings.HasPrefix(r.rest, `\ `) {
+		r.next()
+		if strings.HasPrefix(r.rest, `\ `) {
 			line.Text = strings.TrimSuffix(line.Text, "\n")
 			r.next()
 		}

@@ -42,7 +42,8 @@ func (l *Lister) Expand(ref gitstore.Ref) string {
 			fail.Usagef("malformed format string %s", rest)
 		}
 		rest = after
-		switch name, option, _ := strings.Cut(field, ":"); {
+		name, option, _ := strings.Cut(field, ":")
+		switch {
 		case name == "align" || name == "if":
 			open = append(open, &block{name, option, []string{""}})
 		case top.kind == "if" && ((name == "then" && len(top.parts) == 1) || (name == "else" && len(top.parts) == 2)):

@@ -133,7 +133,8 @@ func (b *brancher) delete(name string) {
 		full, noun = repo.Remotes+name, "remote-tracking branch"
 	}
 	id, exists := r.Refs.Resolve(full)
-	switch place := b.lister.Field(gitstore.Ref{Name: full}, "worktreepath"); {
+	place := b.lister.Field(gitstore.Ref{Name: full}, "worktreepath")
+	switch {
 	case place != "":
 		r.Complain("Cannot delete branch '%s' checked out at '%s'", name, place)
 		return

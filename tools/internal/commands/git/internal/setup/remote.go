@@ -70,7 +70,8 @@ func addresses(r *repo.Repo, remote string, forPush bool) []string {
 
 func listRemotes(r *repo.Repo, verbose bool) {
 	for _, name := range r.Config.Subsections("remote") {
-		switch fetched := addresses(r, name, false); {
+		fetched := addresses(r, name, false)
+		switch {
 		case !verbose:
 			r.Println(name)
 			continue

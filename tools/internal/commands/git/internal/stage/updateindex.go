@@ -67,7 +67,8 @@ func (u *indexUpdater) refresh() {
 func (u *indexUpdater) update(name string) {
 	x, w, path := u.r.Index(), worktree.Inspect(u.r), u.r.Resolve(name)
 	_, exists := w.Stage(x, path, true)
-	switch e := x.Find(path, 0); {
+	e := x.Find(path, 0)
+	switch {
 	case u.mark != nil && e == nil:
 		fail.Fatalf("Unable to mark file %s", path)
 	case u.mark != nil:

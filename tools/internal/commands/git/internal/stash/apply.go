@@ -43,7 +43,8 @@ func (e entry) apply(r *repo.Repo, withIndex, quiet bool) bool {
 	labels := threeway.Labels{Ours: "Updated upstream", Theirs: "Stashed changes"}
 	var staged *threeway.Result
 	if stashed := e.treeOf(r, indexParent); withIndex && stashed != base && stashed != current {
-		if staged = threeway.Trees(r, base, current, stashed, labels); len(staged.Conflicts) > 0 {
+		staged = threeway.Trees(r, base, current, stashed, labels)
+		if len(staged.Conflicts) > 0 {
 			r.Complain("conflicts in index. Try without --index.")
 			return false
 		}
@@ -57,7 +58,8 @@ func (e entry) apply(r *repo.Repo, withIndex, quiet bool) bool {
 	if e.Tree == base && !quiet {
 		r.Println("Already up to date.")
 	}
-	switch clean := bringIn(r, current, merged, quiet); {
+	clean := bringIn(r, current, merged, quiet)
+	switch {
 	case !clean && withIndex:
 		r.Stderrf("Index was not unstashed.\n")
 	case !clean:
