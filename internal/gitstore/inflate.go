@@ -68,7 +68,8 @@ func (r *bitReader) take(n uint) int {
 // wholeBytes drops the rest of the current byte, and returns the next n, or nil.
 func (r *bitReader) wholeBytes(n int) []byte {
 	start := r.at - int(r.count>>3)
-	if r.at, r.bits, r.count = start+n, 0, 0; r.at > len(r.in) {
+	r.at, r.bits, r.count = start+n, 0, 0
+	if r.at > len(r.in) {
 		return nil
 	}
 	return r.in[start:r.at]
@@ -122,7 +123,8 @@ func (f *inflater) copyStored() error {
 		return errDamaged
 	}
 	copied := copy(f.out[f.filled:], data)
-	if f.filled += copied; copied < len(data) {
+	f.filled += copied
+	if copied < len(data) {
 		return errTooLong
 	}
 	return nil
@@ -203,7 +205,8 @@ func (f *inflater) next(code *prefixCode) int {
 
 func (f *inflater) decode(text, distances *prefixCode) error {
 	for {
-		if f.literals(text); f.count < mostBitsPerMatch {
+		f.literals(text)
+		if f.count < mostBitsPerMatch {
 			f.refill()
 		}
 		switch symbol := f.next(text); {
@@ -217,7 +220,8 @@ func (f *inflater) decode(text, distances *prefixCode) error {
 			f.out[f.filled], f.filled = byte(symbol), f.filled+1
 		default:
 			length := lengthSpans[symbol-firstLength].base + f.take(lengthSpans[symbol-firstLength].extraBits)
-			if symbol = f.next(distances); symbol >= distanceCodes {
+			symbol = f.next(distances)
+			if symbol >= distanceCodes {
 				return errDamaged
 			}
 			if err := f.repeat(distanceSpans[symbol].base+f.take(distanceSpans[symbol].extraBits), length); err != nil {

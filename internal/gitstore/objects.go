@@ -72,7 +72,8 @@ func (o *Objects) addFolder(dir string) error {
 func (o *Objects) addAlternates(dir string) error {
 	alternates, _ := o.files.ReadFile(dir + "/info/alternates") // most repositories have none
 	for line := range strings.Lines(string(alternates)) {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		other := resolve(dir, line)

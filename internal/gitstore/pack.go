@@ -212,7 +212,8 @@ type baseCache struct {
 func (c *baseCache) get(at place) (unpacked, bool) {
 	object, found := c.young[at]
 	if !found && c.old != nil {
-		if object, found = c.old[at]; found {
+		object, found = c.old[at]
+		if found {
 			c.put(at, object)
 		}
 	}

@@ -80,7 +80,8 @@ func (c *prefixCode) fillTable(bits int) {
 func (c *prefixCode) search(bits uint64) codeEntry {
 	code, shorter := 0, 0
 	for _, count := range c.counts[1:] {
-		if code, bits = code<<1|int(bits&1), bits>>1; code < count {
+		code, bits = code<<1|int(bits&1), bits>>1
+		if code < count {
 			return c.sorted[shorter+code]
 		}
 		code, shorter = code-count, shorter+count

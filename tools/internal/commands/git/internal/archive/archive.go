@@ -57,7 +57,8 @@ func Main(r *repo.Repo, args []string) {
 	if output != "" {
 		r.RedirectOutput(output)
 	}
-	if a.tar = (tarWriter{out: r.Out, time: r.Clock.Now().Unix()}); a.commit != nil {
+	a.tar = (tarWriter{out: r.Out, time: r.Clock.Now().Unix()})
+	if a.commit != nil {
 		a.tar.time = a.commit.Time()
 		a.tar.comment(a.commit.ID.String())
 	}

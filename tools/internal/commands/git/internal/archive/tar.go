@@ -68,7 +68,8 @@ func (w *tarWriter) add(name string, e gitobject.Entry, data []byte) {
 	h, extended := header{name: name, kind: '5', mode: 0o775}, ""
 	if len(name) > longestName {
 		slash := max(strings.LastIndexByte(name[:min(len(name)-1, longestFolder)], '/'), 0)
-		if h.folder, h.name = name[:slash], name[slash+1:]; slash == 0 || len(h.name) > longestName {
+		h.folder, h.name = name[:slash], name[slash+1:]
+		if slash == 0 || len(h.name) > longestName {
 			h.folder, h.name, extended = "", e.ID.String()+".data", record("path", name)
 		}
 	}
@@ -78,7 +79,8 @@ func (w *tarWriter) add(name string, e gitobject.Entry, data []byte) {
 	case gitobject.ModeExecutable:
 		h.kind = '0'
 	case gitobject.ModeLink:
-		if h.kind, h.mode, h.link, data = '2', 0o777, string(data), nil; len(h.link) > longestName {
+		h.kind, h.mode, h.link, data = '2', 0o777, string(data), nil
+		if len(h.link) > longestName {
 			h.link, extended = "see "+e.ID.String()+".paxheader", extended+record("linkpath", h.link)
 		}
 	}

@@ -131,7 +131,8 @@ func (b *blamer) findRange(included int, more []gitobject.ID) {
 // workingVersion makes up a commit on top of HEAD that has the file as it is in the work tree.
 func (b *blamer) workingVersion() *version {
 	r, head := b.r, b.r.Head()
-	if r.NeedWorkTree(); head == nil {
+	r.NeedWorkTree()
+	if head == nil {
 		fail.Fatalf("no such ref: HEAD")
 	}
 	committed := r.Lookup(head.Tree, b.path)

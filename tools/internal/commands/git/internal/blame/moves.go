@@ -108,7 +108,8 @@ func (b *blamer) bestMatch(s share, sources []*version) (best share) {
 		var done textdiff.Edit
 		for _, e := range append(b.edits(b.content(source), text), textdiff.Edit{New: s.count}) {
 			same := share{version: source, final: s.final + done.NewEnd, own: done.OldEnd, count: e.New - done.NewEnd}
-			if done = e; same.count > 0 && b.weight(same) >= b.weight(best) {
+			done = e
+			if same.count > 0 && b.weight(same) >= b.weight(best) {
 				best = same
 			}
 		}

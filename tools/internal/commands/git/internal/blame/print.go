@@ -69,7 +69,8 @@ func (b *blamer) print() {
 			labels[s.version] = label
 		}
 		for i := range s.count {
-			if b.r.Out.String(label[0]); b.style.numbers && !b.style.annotates {
+			b.r.Out.String(label[0])
+			if b.style.numbers && !b.style.annotates {
 				b.r.Out.Int(int64(s.own+i+1), c.own+1)
 			}
 			b.r.Out.String(label[1])
@@ -141,7 +142,8 @@ func (b *blamer) labels(v *version, c columns) [2]string {
 	} else if v.isBoundary && !b.style.annotates {
 		id = "^" + id
 	}
-	if id = id[:c.id]; b.style.annotates {
+	id = id[:c.id]
+	if b.style.annotates {
 		return [2]string{id, "\t(" + rightAligned(b.author(v)) + "\t" + b.date(v) + "\t"}
 	}
 	if b.style.names {
@@ -164,12 +166,14 @@ func (b *blamer) printPorcelain(shares []share) {
 	for _, s := range shares {
 		commit := s.version.commit
 		for i := range s.count {
-			if b.r.Out.Printf("%s %d %d", commit.ID, s.own+i+1, s.final+i+1); i == 0 {
+			b.r.Out.Printf("%s %d %d", commit.ID, s.own+i+1, s.final+i+1)
+			if i == 0 {
 				b.r.Out.Printf(" %d", s.count)
 			}
 			b.r.Println("")
 			describes := b.style.repeats || !described[commit]
-			if described[commit] = true; describes {
+			described[commit] = true
+			if describes {
 				b.describe(s.version)
 			}
 			if describes || (i == 0 && hasSeveral[commit]) {
@@ -189,7 +193,8 @@ func (b *blamer) describe(v *version) {
 	person(repo.Author, v.commit.Author)
 	person(repo.Committer, v.commit.Committer)
 	summary, _, _ := strings.Cut(gitobject.SkipBlankLines(v.commit.Message), "\n")
-	if b.r.Println("summary " + cmp.Or(summary, "("+v.commit.ID.String()+")")); v.isBoundary {
+	b.r.Println("summary " + cmp.Or(summary, "("+v.commit.ID.String()+")"))
+	if v.isBoundary {
 		b.r.Println("boundary")
 	}
 }

@@ -18,7 +18,8 @@ func pairsOf(line string) (p pairs) {
 		} else if c >= 'A' && c <= 'Z' {
 			c += 'a' - 'A'
 		}
-		if pair = pair<<8 | uint16(c); pair != 0 {
+		pair = pair<<8 | uint16(c)
+		if pair != 0 {
 			p = append(p, pair)
 		}
 	}
@@ -129,7 +130,8 @@ func (m *matcher) guess(line int, part textdiff.Edit) guess {
 			g.second, next = i, score
 		}
 	}
-	if g.certainty = 2*highest - next; highest == 0 {
+	g.certainty = 2*highest - next
+	if highest == 0 {
 		g.best = -1
 	}
 	return g

@@ -106,7 +106,8 @@ func (b *blamer) passOn(v *version) {
 			if older[i] != nil {
 				continue
 			}
-			if older[i] = find(v, b.r.Commit(parent)); older[i] != nil && older[i].id == v.id {
+			older[i] = find(v, b.r.Commit(parent))
+			if older[i] != nil && older[i].id == v.id {
 				b.suspect(older[i], v.suspected)
 				older[i].data, v.suspected = v.data, nil
 				return

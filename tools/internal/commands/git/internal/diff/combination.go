@@ -53,7 +53,8 @@ func (c *combination) add(parent int, old []string, edits []textdiff.Edit) {
 	number := 1
 	for i := range c.lines {
 		c.lines[i].numbers = append(c.lines[i].numbers, number)
-		if number += lostBefore[i]; c.lines[i].addedTo&bit == 0 {
+		number += lostBefore[i]
+		if c.lines[i].addedTo&bit == 0 {
 			number++
 		}
 	}

@@ -55,7 +55,8 @@ func (f *folderShares) amount(p *Pair) int {
 		return 1
 	case f.unit == "lines":
 		c := Count{Pair: p}
-		if f.countLines(&c); c.Binary {
+		f.countLines(&c)
+		if c.Binary {
 			return (c.Added + c.Removed + bytesPerLine - 1) / bytesPerLine
 		}
 		return c.Added + c.Removed

@@ -108,7 +108,8 @@ func (n *renamer) matchEqual() {
 			if rank := 1 - min(s.uses, 1) + nameScore(s, t); rank > bestRank {
 				best, bestRank = s, rank
 			}
-			if tried++; tried == mostTried {
+			tried++
+			if tried == mostTried {
 				break
 			}
 		}
@@ -221,7 +222,8 @@ func (n *renamer) rewrite(pairs []*Pair) []*Pair {
 			continue
 		}
 		t.pair.Old, t.pair.Status, t.pair.Similarity = *source.File, Copied, t.score*100/FullScore
-		if source.uses--; source.uses == 0 {
+		source.uses--
+		if source.uses == 0 {
 			t.pair.Status, gone[source.pair] = Renamed, true
 		}
 	}

@@ -29,7 +29,8 @@ func newFingerprint(r *repo.Repo, f *File) *fingerprint {
 			continue
 		}
 		low, high = (low<<rotation^high>>(32-rotation))+uint32(c), high<<rotation^low>>(32-rotation)
-		if length++; length == longestPiece || c == '\n' {
+		length++
+		if length == longestPiece || c == '\n' {
 			print.pieces = append(print.pieces, uint64((low+high*mixer)%buckets)<<lengthBits|uint64(length))
 			low, high, length = 0, 0, 0
 		}

@@ -55,7 +55,8 @@ func (o *Options) splitWords(text []byte) (w words) {
 			break
 		}
 		word, _, _ := strings.Cut(string(text[start:end]), "\n")
-		if at = start + max(len(word), 1); word != "" {
+		at = start + max(len(word), 1)
+		if word != "" {
 			w.list, w.starts, w.ends = append(w.list, word), append(w.starts, start), append(w.ends, at)
 		}
 	}

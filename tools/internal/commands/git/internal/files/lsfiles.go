@@ -37,7 +37,8 @@ func LsFiles(r *repo.Repo, args []string) {
 	p := l.parser()
 	hasRules := l.declareRules(p)
 	names := p.Parse(args).All()
-	if l.spec = r.Parse(names); len(names) == 0 && r.Prefix != "" {
+	l.spec = r.Parse(names)
+	if len(names) == 0 && r.Prefix != "" {
 		l.spec = pattern.Literal(r.Prefix)
 	}
 	if l.ignored && !l.others && !l.cached {

@@ -56,7 +56,8 @@ func (g *Graph[C]) wideningRow() (row string) {
 			row += "| "
 		}
 	}
-	if g.widened++; g.firstState() == atCommit {
+	g.widened++
+	if g.firstState() == atCommit {
 		g.enter(atCommit)
 	}
 	return row

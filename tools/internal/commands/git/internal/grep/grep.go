@@ -114,7 +114,8 @@ func (s *searcher) sortOperands(words []string, operands opts.Operands) (trees [
 		}
 		revision.VerifyPath(s.r, word)
 	}
-	if s.spec = s.r.Parse(append(words, operands.Paths...)); s.spec.IsEmpty() {
+	s.spec = s.r.Parse(append(words, operands.Paths...))
+	if s.spec.IsEmpty() {
 		s.spec = pattern.Literal(s.r.Prefix)
 	}
 	return trees

@@ -148,7 +148,8 @@ func (p *printer) printLine(text []byte, number int, sign byte) {
 	case p.hasContext() && ((isFirst && p.printedFile) || (!isFirst && number > p.lastShown+1)):
 		p.r.Println("--")
 	}
-	if p.lastShown = number; isFirst && p.headings {
+	p.lastShown = number
+	if isFirst && p.headings {
 		p.r.Println(p.label)
 	}
 	if p.onlyPart && !p.query.inverted {

@@ -35,7 +35,8 @@ type query struct {
 
 func (q *query) declare(r *repo.Repo, p *opts.Parser) {
 	syntaxes := map[string]regex.Syntax{"extended": regex.Extended, "fixed": regex.Fixed, "perl": regex.Perl}
-	if q.options.Syntax = syntaxes[r.Config.Get("grep.patterntype")]; r.Config.Bool("grep.extendedregexp", false) {
+	q.options.Syntax = syntaxes[r.Config.Get("grep.patterntype")]
+	if r.Config.Bool("grep.extendedregexp", false) {
 		q.options.Syntax = cmp.Or(q.options.Syntax, regex.Extended)
 	}
 	search.DeclareSyntax(p, &q.options.Syntax)
@@ -81,7 +82,8 @@ func (q *query) compile() {
 		return
 	}
 	q.unparsed = q.terms
-	if q.alternatives = q.parseAlternatives(); len(q.unparsed) > 0 {
+	q.alternatives = q.parseAlternatives()
+	if len(q.unparsed) > 0 {
 		fail.Fatalf("incomplete pattern expression")
 	}
 }

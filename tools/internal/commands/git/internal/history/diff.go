@@ -180,7 +180,8 @@ func DiffFiles(r *repo.Repo, args []string) {
 // DiffIndex is git diff-index.
 func DiffIndex(r *repo.Repo, args []string) {
 	c := newPlumbing(r, "diff-index [<options>] [--cached] <tree-ish> [<path>...]")
-	if c.parse(args, diff.Raw); len(c.arguments.Tips) != 1 {
+	c.parse(args, diff.Raw)
+	if len(c.arguments.Tips) != 1 {
 		c.parser.Usage()
 	}
 	c.compare(c.arguments.Tips)

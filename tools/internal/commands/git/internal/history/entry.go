@@ -85,7 +85,8 @@ func (l *lister) drawUpToCommit() {
 	for {
 		again := l.graph.Finished() // a merge that is shown for each parent
 		row, isCommit := l.graph.Row()
-		if l.r.Out.String(row); isCommit || again {
+		l.r.Out.String(row)
+		if isCommit || again {
 			return
 		}
 		l.r.Out.Byte('\n')

@@ -84,7 +84,8 @@ func (w *patchWriter) subjectPrefix(number, last int) string {
 	if w.numbering == "yes" || (w.numbering == "" && last > w.firstNumber) {
 		words = append(words, fmt.Sprintf("%0*d/%d", len(strconv.Itoa(last)), number, last))
 	}
-	if words = slices.DeleteFunc(words, func(word string) bool { return word == "" }); len(words) == 0 {
+	words = slices.DeleteFunc(words, func(word string) bool { return word == "" })
+	if len(words) == 0 {
 		return ""
 	}
 	return "[" + strings.Join(words, " ") + "] "
@@ -106,7 +107,8 @@ func (w *patchWriter) write(n *revision.Node, number, last int) {
 		name := w.fileName(n, number)
 		f, err := sys.Create(name)
 		w.r.Check(name, err)
-		if w.diff.Out, w.shownOne = w.r.WriterTo(f, name), false; !w.quiet {
+		w.diff.Out, w.shownOne = w.r.WriterTo(f, name), false
+		if !w.quiet {
 			w.r.Println(name)
 		}
 		defer f.Release()
@@ -119,7 +121,8 @@ func (w *patchWriter) write(n *revision.Node, number, last int) {
 	if w.shownOne {
 		out.Byte('\n')
 	}
-	if w.shownOne = true; w.zeroIDs {
+	w.shownOne = true
+	if w.zeroIDs {
 		id = gitobject.ID{}
 	}
 	out.String(mailStart(id) + w.pretty.Mail(n.Commit, w.subjectPrefix(number, last)))
@@ -127,7 +130,8 @@ func (w *patchWriter) write(n *revision.Node, number, last int) {
 		out.String("---")
 	}
 	out.Byte('\n')
-	if w.diff.Print(pairs); w.signature != "" {
+	w.diff.Print(pairs)
+	if w.signature != "" {
 		out.String("-- \n" + w.signature + "\n\n")
 	}
 }

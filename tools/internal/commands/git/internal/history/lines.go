@@ -36,7 +36,8 @@ func (l *lister) listLines() {
 	if len(l.walk.Paths) > 0 {
 		fail.Fatalf("-L<range>:<file> cannot be used with pathspec")
 	}
-	if l.settle(diff.Patch); l.diff.Format&^(diff.Patch|diff.Nothing) != 0 {
+	l.settle(diff.Patch)
+	if l.diff.Format&^(diff.Patch|diff.Nothing) != 0 {
 		fail.Fatalf("-L does not yet support diff formats besides -p and -s")
 	}
 	tips := slices.DeleteFunc(slices.Clone(l.walk.Tips), func(tip revision.Tip) bool { return tip.Excluded })
@@ -47,7 +48,8 @@ func (l *lister) listLines() {
 	t := &lineTracker{l, map[*revision.Node]lineSet{start: l.readRanges(start.Tree)}, map[*revision.Node][]lineChange{}}
 	l.walk.Changes, l.walk.Order = t.track, cmp.Or(l.walk.Order, revision.Topological)
 	l.each(func(n *revision.Node) bool {
-		if l.printCommit(n, nil); l.showsChanges() {
+		l.printCommit(n, nil)
+		if l.showsChanges() {
 			l.diff.Out.Byte('\n')
 			for _, change := range t.changes[n] {
 				t.print(change)
@@ -66,7 +68,8 @@ func (l *lister) readRanges(tree gitobject.ID) lineSet {
 		if !hasName || name == "" || spec == "" {
 			fail.Fatalf("-L argument not 'start,end:file' or ':funcname:file': %s", arg)
 		}
-		if name = l.r.Resolve(name); files[name] == nil {
+		name = l.r.Resolve(name)
+		if files[name] == nil {
 			e := l.r.Lookup(tree, name)
 			if e.Mode == 0 || e.Mode.Kind() != gitobject.KindBlob {
 				fail.Fatalf("There is no path %s in the commit", name)
@@ -83,7 +86,8 @@ func (l *lister) readRanges(tree gitobject.ID) lineSet {
 // track reports whether a commit changes the lines. Of a merge that has them from one parent, it keeps only that.
 func (t *lineTracker) track(n *revision.Node) bool {
 	set, parents := t.followed[n], t.walk.Linked(n)
-	if delete(t.followed, n); len(set) == 0 {
+	delete(t.followed, n)
+	if len(set) == 0 {
 		return false
 	}
 	if len(parents) == 0 {
@@ -102,7 +106,8 @@ func (t *lineTracker) track(n *revision.Node) bool {
 			t.follow(parent, carried)
 			return false
 		}
-		if older = append(older, carried); !isMerge {
+		older = append(older, carried)
+		if !isMerge {
 			t.changes[n] = changes
 		}
 	}
@@ -139,7 +144,8 @@ func (t *lineTracker) carry(set lineSet, before, after gitobject.ID) (older line
 		old, current := textdiff.DropCommonTail(p.Old.Content(t.r), p.New.Content(t.r))
 		edits := textdiff.Compare(textdiff.Split(old), textdiff.Split(current), textdiff.Options{NoIndentHeuristic: true})
 		ranges, touching := linerange.Carry(set[p.New.Path], edits)
-		if delete(older, p.New.Path); len(ranges) > 0 {
+		delete(older, p.New.Path)
+		if len(ranges) > 0 {
 			older[p.Old.Path] = ranges
 		}
 		if len(touching) > 0 {
@@ -151,7 +157,8 @@ func (t *lineTracker) carry(set lineSet, before, after gitobject.ID) (older line
 
 func (t *lineTracker) print(c lineChange) {
 	out, oldName := t.diff.Out, "a/"+c.Old.Path
-	if out.String("diff --git " + oldName + " b/" + c.New.Path + "\n"); !c.Old.Exists() {
+	out.String("diff --git " + oldName + " b/" + c.New.Path + "\n")
+	if !c.Old.Exists() {
 		oldName = "/dev/null"
 	}
 	out.String("--- " + oldName + "\n+++ b/" + c.New.Path + "\n")
@@ -167,7 +174,8 @@ func (t *lineTracker) print(c lineChange) {
 		}
 		out.Printf("@@ -%d,%d +%d,%d @@\n", oldStart, h.OldEnd-h.Old, h.New+1, h.NewEnd-h.New)
 		h.Each(old, current, func(sign byte, line string) {
-			if out.String(string(sign) + line); !strings.HasSuffix(line, "\n") {
+			out.String(string(sign) + line)
+			if !strings.HasSuffix(line, "\n") {
 				out.String("\n\\ No newline at end of file\n")
 			}
 		})

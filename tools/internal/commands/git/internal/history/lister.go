@@ -121,7 +121,8 @@ func (l *lister) printMerge(n *revision.Node, parents []*revision.Node) {
 // printMerged shows a merge's tables against its first parent, and the rest against all.
 func printMerged(o *diff.Options, parents []gitobject.ID, tree gitobject.ID, spec pattern.Pathspec, dense bool) {
 	tables := *o
-	if tables.Format &= diff.Stat | diff.NumStat | diff.ShortStat | diff.DirStat | diff.Summary; tables.Format != 0 {
+	tables.Format &= diff.Stat | diff.NumStat | diff.ShortStat | diff.DirStat | diff.Summary
+	if tables.Format != 0 {
 		tables.Print(o.Refine(diff.Trees(o.Repo, parents[0], tree, spec), parents[0]))
 	}
 	o.PrintMerged(o.MergedFiles(parents, tree, spec), dense)

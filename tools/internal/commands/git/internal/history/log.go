@@ -101,7 +101,8 @@ func (l *lister) showUnlessCommit(tip revision.Tip) (commit gitobject.ID) {
 func (l *lister) showTree(name string, id gitobject.ID) {
 	l.r.Out.String("tree " + name + "\n\n")
 	for _, e := range l.r.Tree(id) {
-		if l.r.Out.Bytes(e.Name); e.Mode == gitobject.ModeTree {
+		l.r.Out.Bytes(e.Name)
+		if e.Mode == gitobject.ModeTree {
 			l.r.Out.Byte('/')
 		}
 		l.r.Out.Byte('\n')

@@ -46,7 +46,8 @@ func RevList(r *repo.Repo, args []string) {
 	}
 	var listed []*revision.Node
 	for n := l.walk.Next(); n != nil; n = l.walk.Next() {
-		if listed = append(listed, n); !l.quiet {
+		listed = append(listed, n)
+		if !l.quiet {
 			l.print(n)
 		}
 	}
@@ -70,7 +71,8 @@ func (l *revLister) count() {
 	if l.walk.LeftRight {
 		l.r.Out.Printf("%d\t", left)
 	}
-	if l.r.Out.Printf("%d", right); l.walk.CherryMark {
+	l.r.Out.Printf("%d", right)
+	if l.walk.CherryMark {
 		l.r.Out.Printf("\t%d", same)
 	}
 	l.r.Println("")
@@ -146,7 +148,8 @@ func (l *revLister) visit(id gitobject.ID, mode gitobject.Mode, name string, pri
 	if l.seen[id] || mode == gitobject.ModeSubmodule {
 		return
 	}
-	if l.seen[id] = true; prints && l.withNames {
+	l.seen[id] = true
+	if prints && l.withNames {
 		firstLine, _, _ := strings.Cut(name, "\n")
 		l.r.Println(id.String() + " " + firstLine)
 	} else if prints {

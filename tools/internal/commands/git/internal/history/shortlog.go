@@ -36,7 +36,8 @@ func Shortlog(r *repo.Repo, args []string) {
 		s.wrapping = new(pretty.ParseWrapping(numbers, pretty.Wrapping{Width: 76, First: 6, Others: 9}))
 	})
 	s.walk.Parse(p, args)
-	if s.settle(0); len(s.groups) == 0 {
+	s.settle(0)
+	if len(s.groups) == 0 {
 		s.groups = []string{repo.Author}
 	}
 	if len(s.walk.Tips) == 0 {
@@ -49,7 +50,8 @@ func Shortlog(r *repo.Repo, args []string) {
 }
 
 func (s *summary) person(who gitobject.Signature) string {
-	if who = s.r.Proper(who); s.withMail {
+	who = s.r.Proper(who)
+	if s.withMail {
 		return who.Who()
 	}
 	return who.Name
@@ -70,7 +72,8 @@ func (s *summary) keysOf(n *revision.Node, group string) (keys []string) {
 		fail.Usagef("unknown group type: %s", group)
 	}
 	for value := range strings.Lines(pretty.FormatTrailers(n.Message, "valueonly,unfold,key="+rest)) {
-		if value = strings.TrimSuffix(value, "\n"); strings.Contains(value, "<") {
+		value = strings.TrimSuffix(value, "\n")
+		if strings.Contains(value, "<") {
 			value = s.person(gitobject.ParseSignature(value))
 		}
 		keys = append(keys, value)

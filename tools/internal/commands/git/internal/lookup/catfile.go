@@ -71,7 +71,8 @@ func printAs(r *repo.Repo, kindName, name string) {
 		fail.Fatalf("invalid object type \"%s\"", kindName)
 	}
 	var fits bool
-	if object.ID, fits = r.Peel(object.ID, kind); !fits {
+	object.ID, fits = r.Peel(object.ID, kind)
+	if !fits {
 		fail.Fatalf("git cat-file %s: bad file", name)
 	}
 	printContent(r, object, kind, r.ReadAs(kind, object.ID))

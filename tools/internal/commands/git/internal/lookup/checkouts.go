@@ -33,7 +33,8 @@ func Submodule(r *repo.Repo, args []string) {
 				continue
 			}
 			sub := outer.Submodule(e.Path)
-			if r.Println(submoduleState(sub, e, r.Relative(dir+e.Path), cached)); recursive && sub != nil {
+			r.Println(submoduleState(sub, e, r.Relative(dir+e.Path), cached))
+			if recursive && sub != nil {
 				list(sub, dir+e.Path+"/", pattern.Pathspec{})
 			}
 		}
@@ -109,7 +110,8 @@ func checkoutsOf(r *repo.Repo) []checkout {
 	slices.SortFunc(all[1:], func(a, b checkout) int { return strings.Compare(a.dir, b.dir) })
 	for i := range all {
 		own := repo.Open(r.Call, repo.Settings{GitDir: all[i].gitDir})
-		if fail.Check(own.Missing); own.Root != "" {
+		fail.Check(own.Missing)
+		if own.Root != "" {
 			all[i].branch = own.Refs.Follow("HEAD")
 			all[i].head, _ = own.Refs.Resolve("HEAD")
 		}

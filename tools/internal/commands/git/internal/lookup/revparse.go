@@ -51,7 +51,8 @@ func RevParse(r *repo.Repo, args []string) {
 	p, takesOptions := &revParser{r: r}, true
 	for len(args) > 0 {
 		arg := args[0]
-		switch args = args[1:]; {
+		args = args[1:]
+		switch {
 		case p.inPaths:
 			p.path(arg)
 		case arg == "--":
@@ -234,7 +235,8 @@ func (p *revParser) path(arg string) {
 	if p.noPaths || p.verifies {
 		return
 	}
-	if p.print(arg); !p.afterDashes {
+	p.print(arg)
+	if !p.afterDashes {
 		revision.VerifyPath(p.r, arg)
 	}
 }

@@ -29,7 +29,8 @@ func ShowRef(r *repo.Repo, args []string) {
 	p.Bool(&s.quiet, "q,quiet")
 	p.Bool(&s.peels, "d,dereference")
 	p.Optional("s,hash", "", func(digits string) {
-		if s.onlyIDs = true; digits != "" {
+		s.onlyIDs = true
+		if digits != "" {
 			s.abbrev = opts.Number(digits)
 		}
 	})
@@ -70,14 +71,16 @@ func (s refShower) verify(names []string) {
 }
 
 func (s refShower) show(name string, id gitobject.ID) {
-	if s.r.Status = 0; s.quiet {
+	s.r.Status = 0
+	if s.quiet {
 		return
 	}
 	line := diff.Abbreviate(s.r, id, s.abbrev)
 	if !s.onlyIDs {
 		line += " " + name
 	}
-	if s.r.Println(line); !s.peels {
+	s.r.Println(line)
+	if !s.peels {
 		return
 	}
 	if peeled, _ := s.r.Peel(id, 0); peeled != id {

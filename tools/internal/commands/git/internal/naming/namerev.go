@@ -164,10 +164,12 @@ func (n *namer) explore() {
 	n.routes, n.exact = map[gitobject.ID]route{}, map[gitobject.ID]string{}
 	for _, ref := range n.r.Refs.List("refs/") {
 		t := tip{route{start: n.startOf(ref.Name), fromTag: strings.HasPrefix(ref.Name, repo.Tags)}, n.r.CommitOf(ref.ID)}
-		if n.exact[ref.ID] = cmp.Or(n.exact[ref.ID], t.start); t.start == "" || t.commit == nil {
+		n.exact[ref.ID] = cmp.Or(n.exact[ref.ID], t.start)
+		if t.start == "" || t.commit == nil {
 			continue
 		}
-		if t.time = t.commit.Time(); t.commit.ID != ref.ID {
+		t.time = t.commit.Time()
+		if t.commit.ID != ref.ID {
 			t.start, t.time = t.start+"^0", n.r.Tag(ref.ID).Tagger.Time
 		}
 		tips = append(tips, t)

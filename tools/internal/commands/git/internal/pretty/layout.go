@@ -107,10 +107,12 @@ func (w Wrapping) fill(text string, used int) (line, rest string) {
 	gap := ""
 	for {
 		end := strings.IndexAny(text+" ", " \t\n")
-		if used += width.String(text[:end]); used > w.Width && line+gap != "" {
+		used += width.String(text[:end])
+		if used > w.Width && line+gap != "" {
 			return line + "\n", text
 		}
-		if line += gap + text[:end]; end == len(text) {
+		line += gap + text[:end]
+		if end == len(text) {
 			return line, ""
 		}
 		gap, text = text[end:end+1], text[end+1:]

@@ -48,7 +48,8 @@ func (p *Printer) Mail(c *repo.Commit, prefix string) string {
 		name += "\n"
 	}
 	subject, body := gitobject.SplitSubject(c.Message)
-	if prefix = "Subject: " + prefix; isASCII(subject) {
+	prefix = "Subject: " + prefix
+	if isASCII(subject) {
 		subject = Wrapping{Width: longest, Others: 1}.Apply(strings.TrimSuffix(prefix+subject, " "))
 	} else {
 		subject = prefix + encodeWords(subject, len(prefix), false)

@@ -140,7 +140,8 @@ func (p *Printer) appendMessage(text []byte, message string) []byte {
 		tabs = usualTabs
 	}
 	for line := range strings.Lines(gitobject.SkipBlankLines(message)) {
-		if line = strings.TrimRight(line, " \t\r\n"); line == "" && p.Name == Short {
+		line = strings.TrimRight(line, " \t\r\n")
+		if line == "" && p.Name == Short {
 			break
 		}
 		text = append(text, "    "...)

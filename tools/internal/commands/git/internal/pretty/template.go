@@ -99,7 +99,8 @@ func (e *expansion) directive(spec string) int {
 	case name == "w":
 		e.setWrapping(ParseWrapping(arguments, Wrapping{}))
 	default:
-		if e.column = parseColumn(name, arguments); e.column == nil {
+		e.column = parseColumn(name, arguments)
+		if e.column == nil {
 			return 0
 		}
 	}

@@ -24,7 +24,8 @@ func Trailers(message string) (items []string) {
 	_, body := gitobject.SplitSubject(message)
 	last := ""
 	for line := range strings.Lines(strings.TrimRight(body, textdiff.Space)) {
-		if last += line; textdiff.IsBlank(line) {
+		last += line
+		if textdiff.IsBlank(line) {
 			last = ""
 		}
 	}
@@ -81,7 +82,8 @@ func FormatTrailers(message, optionList string) string {
 
 func formatTrailer(key, item string, options map[string]string) string {
 	_, value, _ := strings.Cut(item, ":")
-	if value = strings.TrimSpace(value); options["unfold"] != "" {
+	value = strings.TrimSpace(value)
+	if options["unfold"] != "" {
 		value = strings.Join(strings.Fields(value), " ")
 	}
 	switch {

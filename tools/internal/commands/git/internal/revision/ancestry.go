@@ -109,7 +109,8 @@ func (c Containment) In(tip gitobject.ID) bool {
 				break
 			}
 			var parentDecided bool
-			if holds, parentDecided = c.known[parent]; !parentDecided {
+			holds, parentDecided = c.known[parent]
+			if !parentDecided {
 				stack = append(stack, parent)
 				break
 			}

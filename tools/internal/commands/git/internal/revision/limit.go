@@ -111,7 +111,8 @@ func (w *Walk) sorted(list []*Node) (sorted []*Node) {
 	for pushed := 0; ready.Len() > 0; {
 		n := ready.Pop()
 		for _, parent := range n.Links {
-			if waitsFor[parent]--; waitsFor[parent] == 1 {
+			waitsFor[parent]--
+			if waitsFor[parent] == 1 {
 				pushed++
 				push(parent, pushed)
 			}

@@ -179,7 +179,8 @@ func resolveAncestor(r *repo.Repo, base string, operator byte, digits string) (g
 	}
 	for ; found && err == nil && steps > 0; steps-- {
 		parents := r.Commit(id).Parents
-		if found = parent <= len(parents); found {
+		found = parent <= len(parents)
+		if found {
 			id = parents[parent-1]
 		}
 	}

@@ -23,7 +23,8 @@ func cutSelector(name string) (base, selector string, found bool) {
 // FullName returns the ref that a name means, such as @{upstream} or a short one, or "" if it means none.
 func FullName(r *repo.Repo, name string) string {
 	base, selector, hasSelector := cutSelector(name)
-	switch selector = strings.ToLower(selector); {
+	selector = strings.ToLower(selector)
+	switch {
 	case name == "@":
 		return r.ExpandRef("HEAD")
 	case !hasSelector:
@@ -38,7 +39,8 @@ func FullName(r *repo.Repo, name string) string {
 
 func upstreamOf(r *repo.Repo, branch string) string {
 	if branch == "" || branch == "HEAD" || branch == "@" {
-		if branch = r.Branch(); branch == "" {
+		branch = r.Branch()
+		if branch == "" {
 			fail.Fatalf("HEAD does not point to a branch")
 		}
 	}
@@ -68,7 +70,8 @@ func PreviousCheckout(r *repo.Repo, name string) string {
 	}
 	for _, e := range r.Log("HEAD") {
 		if move, isCheckout := strings.CutPrefix(e.Reason, CheckoutReason); isCheckout {
-			if n++; n == 0 {
+			n++
+			if n == 0 {
 				from, _, _ := strings.Cut(move, " to ")
 				return from
 			}

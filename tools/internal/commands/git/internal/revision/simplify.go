@@ -59,7 +59,8 @@ func (w *Walk) soleParent(n *Node) *Node {
 func (w *Walk) rewriteLinks(n *Node) {
 	var links []*Node
 	for _, parent := range n.Links {
-		if parent = w.nearestChange(parent); parent != nil && !slices.Contains(links, parent) {
+		parent = w.nearestChange(parent)
+		if parent != nil && !slices.Contains(links, parent) {
 			links = append(links, parent)
 		}
 	}

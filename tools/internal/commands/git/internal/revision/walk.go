@@ -143,7 +143,8 @@ func (w *Walk) tipNodes() (tips []*Node) {
 func (w *Walk) linkRead(top *Node) {
 	for stack := []*Node{top}; len(stack) > 0; {
 		n := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; n.linked {
+		stack = stack[:len(stack)-1]
+		if n.linked {
 			continue
 		}
 		for _, id := range n.Parents {

@@ -141,10 +141,12 @@ func indentOf(line string) (columns int) {
 func nearestText(text []string, from, step int) (blanks, indent int) {
 	const mostBlanks = 20
 	for i := from; i >= 0 && i < len(text); i += step {
-		if indent = indentOf(text[i]); indent != blank {
+		indent = indentOf(text[i])
+		if indent != blank {
 			return blanks, indent
 		}
-		if blanks++; blanks == mostBlanks {
+		blanks++
+		if blanks == mostBlanks {
 			return blanks, 0
 		}
 	}
