@@ -1,6 +1,7 @@
 package stash
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/leash/leash/internal/gitobject"
@@ -44,7 +45,7 @@ func (e entry) apply(r *repo.Repo, withIndex, quiet bool) bool {
 	var staged *threeway.Result
 	if stashed := e.treeOf(r, indexParent); withIndex && stashed != base && stashed != current {
 		staged = threeway.Trees(r, base, current, stashed, labels)
-		if len(staged.Conflicts) > 0 {
+		if len(staged.Conflicts) > 0 || hasAnyChange(r, current, base, stashed) {
 			r.Complain("conflicts in index. Try without --index.")
 			return false
 		}
@@ -74,6 +75,14 @@ func (e entry) apply(r *repo.Repo, withIndex, quiet bool) bool {
 		status.NewReport(r).Print()
 	}
 	return r.Status == 0
+}
+
+// hasAnyChange reports whether a tree has a file as the change between two others leaves it. git cannot stage that again.
+func hasAnyChange(r *repo.Repo, tree, before, after gitobject.ID) bool {
+	return slices.ContainsFunc(diff.Trees(r, before, after, pattern.Pathspec{}), func(p *diff.Pair) bool {
+		e := r.Lookup(tree, p.New.Path)
+		return e.ID == p.New.ID && e.Mode == p.New.Mode
+	})
 }
 
 // bringIn checks out a merge, and reports whether it could and there was no conflict.
