@@ -77,6 +77,7 @@ func parseGlobalOptions(c *cli.Call) (settings repo.Settings, args []string) {
 				fail.Fatalf("cannot change to '%s': %v", value, err)
 			}
 		case "-c":
+			checkSetting(value)
 			settings.Config = append(settings.Config, value)
 		case "--git-dir":
 			settings.GitDir = value
@@ -96,6 +97,19 @@ func parseGlobalOptions(c *cli.Call) (settings repo.Settings, args []string) {
 		}
 	}
 	return settings, args
+}
+
+// unheeded lists settings that would change the real git's output, and that this one does not read.
+const unheeded = `blame.markignoredlines blame.markunblamablelines diff.dirstat diff.external diff.orderfile diff.relative diff.statgraphwidth
+	diff.submodule diff.suppressblankempty log.diffmerges log.excludedecoration log.showsignature status.submodulesummary`
+
+// checkSetting refuses a value of -c that asks for what is lacking, as an option would be.
+func checkSetting(pair string) {
+	key, value, hasValue := strings.Cut(strings.ToLower(pair), "=")
+	isOff := hasValue && slices.Contains([]string{"", "false", "no", "off", "0", "short"}, value)
+	if (strings.HasPrefix(key, "color.") && value == "always") || (!isOff && slices.Contains(strings.Fields(unheeded), key)) {
+		fail.Unsupported("-c " + pair)
+	}
 }
 
 func run(c *cli.Call, settings repo.Settings, args []string) {

@@ -30,6 +30,8 @@ type label struct {
 	name string
 	sort int
 	time int64 // of an annotated tag
+	// renamed is set if the tag calls itself otherwise than its ref does. Its name then leads nowhere without an id.
+	renamed bool
 }
 
 // describer is git describe.
@@ -145,7 +147,11 @@ func (d *describer) readLabels() {
 		}
 		id, _ := d.r.Peel(ref.ID, 0)
 		if id != ref.ID {
-			l.sort, l.time = annotatedTag, d.r.Tag(ref.ID).Tagger.Time
+			tag := d.r.Tag(ref.ID)
+			l.sort, l.time = annotatedTag, tag.Tagger.Time
+			if isTag && tag.Name != short {
+				l.name, l.renamed = strings.TrimSuffix(l.name, short)+tag.Name, true
+			}
 		} else if isTag {
 			l.sort = lightTag
 		}
@@ -170,7 +176,7 @@ func (d *describer) describe(c *repo.Commit) string {
 	l, isExact := d.labelOf(c)
 	best := &candidate{label: l}
 	switch {
-	case isExact && !d.long:
+	case isExact && !d.long && !l.renamed:
 		return l.name
 	case isExact:
 	case d.candidates <= 0:
@@ -183,7 +189,7 @@ func (d *describer) describe(c *repo.Commit) string {
 		return diff.Abbreviate(d.r, c.ID, d.abbrev)
 	case best == nil:
 		fail.Fatalf("No tags can describe '%s'.\nTry --tags or --always, or create some tags.", c.ID)
-	case d.abbrev == 0:
+	case d.abbrev == 0 && !best.renamed:
 		return best.name
 	}
 	return best.name + "-" + strconv.Itoa(best.depth) + "-g" + diff.Abbreviate(d.r, c.ID, d.abbrev)
