@@ -52,6 +52,7 @@ func newDictionary(l *wordList, a *alphabet, prefer preference) *dictionary {
 }
 
 func (d *dictionary) reset() {
+	d.alphabet.opt.spend(0)
 	d.table, d.prefixes = d.table[:0], d.prefixes[:0]
 	d.add(prefix{}) // no state is at unknown
 	d.add(prefix{end: int32(len(d.words))})
@@ -178,6 +179,7 @@ func (d *dictionary) matchAt(text []byte, start int) (end int) {
 	if d.size() > maxDFABytes {
 		d.reset()
 	}
+	d.alphabet.opt.spend(0)
 	end = -1
 	for at, state, rank := start, d.root(), len(d.words); at < len(text); {
 		t := d.transition(state, text[at])

@@ -86,3 +86,18 @@ func TestADictionaryOutlivesItsMemoryLimit(t *testing.T) {
 		t.Errorf("got %d, %d, %v, with %d bytes of states", start, end, err, re.dictionary.size())
 	}
 }
+
+// Each start costs the length of a word here, so the shell must be able to stop the search.
+func TestADictionarysSlowSearchCanBeStopped(t *testing.T) {
+	var words []string
+	for size := range fewestWords {
+		words = append(words, strings.Repeat("a", size+1))
+	}
+	calls := 0
+	re := mustCompile(t, "("+strings.Join(words, "|")+")$", Options{Syntax: Extended, Spend: func(int) { calls++ }})
+	calls = 0
+	const size = 10_000
+	if matches, err := re.Match([]byte(strings.Repeat("a", size) + "b")); matches || err != nil || calls < size/100 {
+		t.Errorf("got %v, %v, after %d calls", matches, err, calls)
+	}
+}
