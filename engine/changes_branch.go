@@ -77,7 +77,8 @@ func (d desk) branch(ctx context.Context, name string, options BranchOptions) (d
 	if err := d.log.ApplyStarted(lines); err != nil {
 		return Delivered{}, err
 	}
-	if err = host.addObjects(transfer); err == nil {
+	err = host.addObjects(transfer)
+	if err == nil {
 		err = host.addBranch(name, tip)
 	}
 	return delivered, errors.Join(err, d.log.ApplyFinished(lines, nil, err))

@@ -107,11 +107,13 @@ type gitRepository struct {
 
 func (g *gitFiles) repositoryAt(root string) (r *gitRepository, err error) {
 	r = &gitRepository{root: root, files: g}
-	if r.Layout, err = gitstore.Locate(g, root+"/.git"); err != nil {
+	r.Layout, err = gitstore.Locate(g, root+"/.git")
+	if err != nil {
 		return nil, err
 	}
 	r.Layered = r.Layered && !g.onHost
-	if r.objects, err = gitstore.OpenObjects(g, r.Layout, maxGitFile); err != nil {
+	r.objects, err = gitstore.OpenObjects(g, r.Layout, maxGitFile)
+	if err != nil {
 		return nil, err
 	}
 	r.refs, err = gitstore.OpenRefs(g, r.Layout, r.objects)

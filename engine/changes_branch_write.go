@@ -89,7 +89,8 @@ func (g *gitFiles) create(name, temporary string, data []byte, lastCheck func() 
 		return err
 	}
 	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close(), lastCheck()); err == nil {
+	err = errors.Join(err, file.Sync(), file.Close(), lastCheck())
+	if err == nil {
 		err = files.Rename(temporary, name)
 	}
 	if err != nil {

@@ -159,7 +159,8 @@ func (r *changesRun) diff() (err error) {
 		patch, err = r.callPatch(r.number)
 	} else {
 		var review *Review
-		if review, err = r.review(r.which); err == nil {
+		review, err = r.review(r.which)
+		if err == nil {
 			patch = review.Patch
 			r.warn(review.Warnings()...)
 		}
@@ -205,7 +206,8 @@ func (r *changesRun) revertEdits() error {
 func (r *changesRun) mergeEdits() error {
 	merged, err := r.merge(r.which)
 	r.warn(problemLines("", merged.Unresolved)...)
-	if err = errors.Join(err, r.print(texts(merged.Changes))); err == nil && len(merged.Unresolved) > 0 {
+	err = errors.Join(err, r.print(texts(merged.Changes)))
+	if err == nil && len(merged.Unresolved) > 0 {
 		return ExitStatus(1)
 	}
 	return err

@@ -119,7 +119,8 @@ func (d desk) undo(number int) (undone Undone, err error) {
 	l, entry := &d.ledger, &history.Call{}
 	err = d.asEntry(entry, func() (err error) {
 		if number == 0 {
-			if number, err = l.history.Newest(); err != nil {
+			number, err = l.history.Newest()
+			if err != nil {
 				return err
 			}
 		}

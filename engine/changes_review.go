@@ -65,7 +65,8 @@ func (d desk) review(which vfs.Selection) (*Review, error) {
 	r.LeftOut = slices.DeleteFunc(d.explained(plan.LeftOut), func(problem vfs.Problem) bool { return conflicting[problem.Path] })
 	if len(r.LeftOut) > 0 {
 		// The plan has not looked at these.
-		if r.Conflicts, err = d.fs.Conflicts(which); err != nil {
+		r.Conflicts, err = d.fs.Conflicts(which)
+		if err != nil {
 			return nil, err
 		}
 	}

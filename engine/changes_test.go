@@ -44,7 +44,8 @@ func TestApplyFollowsThePolicy(t *testing.T) {
 	expect(t, always, "echo x | tee f policy.yaml .mcp.json .env > /dev/null; changes apply . .mcp.json", 0, "A /work/f\n",
 		"policy.yaml: it is protected", ".mcp.json: it is protected", ".env: it is a hidden path")
 	applied, err := always.Apply(t.Context(), ".mcp.json", ".env")
-	if must(t, err); len(applied.LeftOut) != 1 {
+	must(t, err)
+	if len(applied.LeftOut) != 1 {
 		t.Errorf("got %+v", applied)
 	}
 	for name, want := range map[string]string{"f": "x\n", ".mcp.json": "x\n", ".env": absent, "policy.yaml": open + "apply: always"} {

@@ -104,7 +104,8 @@ func TestNoCommandFindsAHiddenFile(t *testing.T) {
 	r, err := s.Run(t.Context(), `shopt -s dotglob globstar nocaseglob; cat .env .e* **; grep -r . .; rg -uuu .; find . -type f -exec cat {} +
 		ln -s .env l; cat l; ln .env h; cat h; source .env; cp -r . /tmp/c; grep -r . /tmp/c; tar cf - . .env; zip -qr /tmp/z.zip . .env; unzip -p /tmp/z.zip
 		mv app/.git app/git; cat app/git/config; mv app other; cat other/x.pem; echo mine >> .env; cat .env; changes diff`)
-	if must(t, err); strings.Contains(r.Stdout+r.Stderr, "hunter2") || !strings.Contains(r.Stdout, "visible") {
+	must(t, err)
+	if strings.Contains(r.Stdout+r.Stderr, "hunter2") || !strings.Contains(r.Stdout, "visible") {
 		t.Errorf("got %q %q", r.Stdout, r.Stderr)
 	}
 }

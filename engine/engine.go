@@ -68,7 +68,8 @@ func New(config Config) (*Engine, error) {
 	e := &Engine{policy: config.Policy, log: audit.New(config.AuditLog)}
 	if e.policy == nil {
 		var err error
-		if e.policy, err = policies.Parse([]byte("{extends: default, mounts: []}")); err != nil {
+		e.policy, err = policies.Parse([]byte("{extends: default, mounts: []}"))
+		if err != nil {
 			return nil, err
 		}
 	}

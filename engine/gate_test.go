@@ -88,7 +88,8 @@ func TestAuditLog(t *testing.T) {
 			Status                            int `json:"exit_code"`
 			Blocked                           bool
 		}
-		if must(t, json.Unmarshal([]byte(line), &record)); record.Time == "" || record.ID == "" {
+		must(t, json.Unmarshal([]byte(line), &record))
+		if record.Time == "" || record.ID == "" {
 			t.Errorf("incomplete: %s", line)
 		}
 		got = append(got, fmt.Sprintf("%s|%.4s%s|%q|%d|%v", record.Msg, record.Script, record.Command, append(record.Args, record.Changes...), record.Status, record.Blocked))

@@ -53,7 +53,8 @@ func TestGoModule(t *testing.T) {
 func TestCModule(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "libc.wasm")
 	probe := exec.Command("clang", "--target=wasm32-wasi", "-x", "c", "-o", file, "-")
-	if probe.Stdin = strings.NewReader("#include <stdio.h>\nint main(void) {}"); probe.Run() != nil {
+	probe.Stdin = strings.NewReader("#include <stdio.h>\nint main(void) {}")
+	if probe.Run() != nil {
 		t.Skip("needs clang, lld, wasi-libc and clang's runtime for wasm32")
 	}
 	if out, err := exec.Command("clang", "--target=wasm32-wasi", "-O1", "-mbulk-memory", "-o", file, "testdata/libc.c").CombinedOutput(); err != nil {

@@ -100,7 +100,8 @@ func mountsUnder(policy *policies.Policy, extra []Mount) (mounts []Mount, notice
 		if _, repeated := byTarget[m.Target]; repeated {
 			return nil, nil, fmt.Errorf("two mounts have the target %s", m.Target)
 		}
-		if m.Mode, err = modeUnder(policy, m); err != nil {
+		m.Mode, err = modeUnder(policy, m)
+		if err != nil {
 			return nil, nil, fmt.Errorf("mount at %s: %w", m.Target, err)
 		}
 		byTarget[m.Target] = m

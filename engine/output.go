@@ -68,7 +68,8 @@ func (o *output) startSpill() {
 	_, quota := s.fs.Usage()
 	kept := int64(0)
 	for i := len(s.spilled) - 1; i >= 0; i-- {
-		if kept += s.spilled[i].size; kept > quota/spillShare {
+		kept += s.spilled[i].size
+		if kept > quota/spillShare {
 			for _, old := range s.spilled[:i+1] {
 				_ = s.fs.Unlink(old.name) // the script may have removed it
 			}

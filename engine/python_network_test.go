@@ -61,7 +61,8 @@ func TestAddOnPythonsTimeoutWaitsForAPerson(t *testing.T) {
 	}
 	r, err := s.Exec(t.Context(), engine.Script{Approve: slowly, Text: python(`import urllib.request
 print(urllib.request.urlopen(A + "/count", b"x", timeout=3).read())`)})
-	if must(t, err); r.Stdout != "b'POST 1\\n'\n" {
+	must(t, err)
+	if r.Stdout != "b'POST 1\\n'\n" {
 		t.Errorf("got %+v", r)
 	}
 }

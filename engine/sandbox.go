@@ -124,7 +124,8 @@ func (e *Engine) environment(extra []string) (env, secrets []string, err error) 
 			return nil, nil, fmt.Errorf("%q is neither NAME=value nor NAME", entry)
 		}
 		if !given {
-			if value, given = os.LookupEnv(name); given {
+			value, given = os.LookupEnv(name)
+			if given {
 				secrets = append(secrets, value)
 			}
 		}

@@ -46,7 +46,8 @@ func (s *Sandbox) chooseState(config SandboxConfig) error {
 	name := config.StateFile
 	if name == "" && config.DefaultState {
 		var err error
-		if name, err = prepareDefaultState(s.engine.policy, config); err != nil {
+		name, err = prepareDefaultState(s.engine.policy, config)
+		if err != nil {
 			s.notices = append(s.notices, "edits will not outlive this process, because the user has no writable state folder; pass --state FILE")
 		}
 	}

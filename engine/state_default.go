@@ -151,7 +151,8 @@ func readNote(path string) (_ stateNote, err error) {
 	data, other, err := store.ReadNote(path)
 	if other {
 		var file *os.File
-		if file, err = os.Open(path); err == nil {
+		file, err = os.Open(path)
+		if err == nil {
 			data, err = vfs.ReadNote(file)
 			err = errors.Join(err, file.Close())
 		}
@@ -194,7 +195,8 @@ func (e *Engine) CarryOver(ctx context.Context, state State, from, to string) (f
 		s.ledger.unsaved.rewrite = true
 		return nil
 	})
-	if err = errors.Join(err, s.Close()); err != nil || file == state.File {
+	err = errors.Join(err, s.Close())
+	if err != nil || file == state.File {
 		return file, err
 	}
 	_ = os.Rename(state.File+logSuffix, file+logSuffix) // there may be none

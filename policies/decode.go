@@ -68,7 +68,8 @@ func (d *decoder) document(root *yaml.Node) error {
 func (d *decoder) pairs(n *yaml.Node, at string, visit func(key, value *yaml.Node) error) error {
 	d.depth++
 	defer func() { d.depth-- }()
-	if d.visited++; d.visited > maxNodes || d.depth > maxDepth {
+	d.visited++
+	if d.visited > maxNodes || d.depth > maxDepth {
 		return d.fail(n, at, errors.New("its aliases expand to too much"))
 	}
 	if n.Kind == yaml.AliasNode {
@@ -83,7 +84,8 @@ func (d *decoder) pairs(n *yaml.Node, at string, visit func(key, value *yaml.Nod
 		if first, repeated := seen[pair[0].Value]; repeated {
 			return d.fail(pair[0], at, fmt.Errorf("key %q is already on line %d", pair[0].Value, first))
 		}
-		if seen[pair[0].Value] = pair[0].Line; pair[0].Tag != "!!merge" {
+		seen[pair[0].Value] = pair[0].Line
+		if pair[0].Tag != "!!merge" {
 			own = append(own, pair)
 		} else if err := d.pairs(pair[1], at, visit); err != nil {
 			return err
@@ -98,7 +100,8 @@ func (d *decoder) pairs(n *yaml.Node, at string, visit func(key, value *yaml.Nod
 }
 
 func (d *decoder) value(n *yaml.Node, at string, target reflect.Value) error {
-	if d.visited++; n.Kind == yaml.AliasNode {
+	d.visited++
+	if n.Kind == yaml.AliasNode {
 		n = n.Alias
 	}
 	_, isText := target.Addr().Interface().(encoding.TextUnmarshaler)

@@ -92,7 +92,8 @@ func (p *Policy) overlayFile(text []byte, file string, chain []string) error {
 }
 
 func relativeTo(dir, name string) string {
-	if name = hostpath.ExpandHome(name); filepath.IsAbs(name) {
+	name = hostpath.ExpandHome(name)
+	if filepath.IsAbs(name) {
 		return name
 	}
 	return filepath.Join(dir, name)

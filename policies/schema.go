@@ -60,7 +60,8 @@ func schemaOf(t reflect.Type) *schemaNode {
 	for field := range t.Fields() {
 		for _, key := range keysOf(field) {
 			node.Properties[key] = schemaOf(field.Type)
-			if node.Properties[key].Description = field.Tag.Get("doc"); field.Tag.Get("required") != "" {
+			node.Properties[key].Description = field.Tag.Get("doc")
+			if field.Tag.Get("required") != "" {
 				node.Required = append(node.Required, key)
 			}
 		}

@@ -42,7 +42,8 @@ func distance(a, b string) int {
 		diagonal := 0
 		for j := range len(b) {
 			above := common[j+1]
-			if common[j+1] = max(above, common[j]); a[i] == b[j] {
+			common[j+1] = max(above, common[j])
+			if a[i] == b[j] {
 				common[j+1] = diagonal + 1
 			}
 			diagonal = above

@@ -81,13 +81,14 @@ func (s *Script) complete(dir string) error {
 
 func (s *MCPServer) complete(dir string) error {
 	if s.Transport == "" {
-		if s.Transport = HTTP; s.URL == "" {
+		s.Transport = HTTP
+		if s.URL == "" {
 			s.Transport = Stdio
 		}
 	}
 	if s.Transport != Stdio {
 		address, err := url.Parse(s.URL)
-		if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" || len(s.Command)+len(s.Env) > 0 {
+		if err != nil || address.Host == "" || (address.Scheme != "http" && address.Scheme != "https") || len(s.Command)+len(s.Env) > 0 {
 			return fmt.Errorf("a server over %s needs an http or https url, and takes no command or env", s.Transport)
 		}
 		return nil

@@ -20,7 +20,8 @@ func (p *Policy) expand(text string) (string, error) {
 		if !found {
 			return out.String() + text, nil
 		}
-		if out.WriteString(before); strings.HasSuffix(before, "$") {
+		out.WriteString(before)
+		if strings.HasSuffix(before, "$") {
 			out.WriteString("{")
 			text = after
 			continue

@@ -62,7 +62,8 @@ func (f *FS) ReadlinkIfPossible(name string) (string, error) { return f.Readlink
 func (f *FS) MkdirAll(name string, perm fs.FileMode) error {
 	err := f.Mkdir(name, perm)
 	if parent := path.Dir(path.Clean(name)); errors.Is(err, errno.ENOENT) && name != "" && parent != name {
-		if err = f.MkdirAll(parent, perm); err == nil {
+		err = f.MkdirAll(parent, perm)
+		if err == nil {
 			err = f.Mkdir(name, perm)
 		}
 	}

@@ -102,7 +102,8 @@ func (p *Plan) rescueMovedFiles() (copied bool, err error) {
 			continue
 		}
 		if origin := changed[d.want.origin.Path]; origin != nil && !origin.goesLast() {
-			if d.want.data, err = f.frozenCopy(d); err != nil {
+			d.want.data, err = f.frozenCopy(d)
+			if err != nil {
 				return false, Problem{d.path, "its content has to be copied first: " + errno.Text(err)}
 			}
 		}

@@ -21,7 +21,8 @@ func (f *FS) own(at place) error {
 	name, target := at.path(), ""
 	if n.isSymlink() {
 		var err error
-		if target, err = readlink(at); err != nil {
+		target, err = readlink(at)
+		if err != nil {
 			return err
 		}
 	}
@@ -83,7 +84,8 @@ func (f *FS) readBorrowed(m *mount, name string, n *node) (from string, found st
 		return "", found, nil, err
 	}
 	data, err = f.readContent(file, found.Size)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		f.used -= data.Size()
 	}
 	return from, found, data, err

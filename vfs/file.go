@@ -95,12 +95,14 @@ func (h *File) readSource(p []byte, offset int64) (n int, err error) {
 		return 0, pathError("read", h.name, errno.EIO)
 	}
 	if offset != h.sourceOffset {
-		if n, err = h.source.ReadAt(p, offset); n > 0 || err == io.EOF {
+		n, err = h.source.ReadAt(p, offset)
+		if n > 0 || err == io.EOF {
 			return max(n, 0), nil
 		}
 		err = h.skipTo(offset)
 	}
-	if n = 0; err == nil {
+	n = 0
+	if err == nil {
 		n, err = h.source.Read(p)
 		n = max(n, 0)
 		h.sourceOffset += int64(n)

@@ -74,7 +74,8 @@ func TestMountingAndLookingUpListNothing(t *testing.T) {
 	f := New(1 << 20)
 	must(t, f.Mount(Mount{Target: "/m", Source: source}))
 	_, err := f.Stat("/m/a/b/c")
-	if must(t, err); source.calls != 0 {
+	must(t, err)
+	if source.calls != 0 {
 		t.Errorf("%d files or folders were opened", source.calls)
 	}
 }
@@ -110,7 +111,8 @@ func TestQuota(t *testing.T) {
 	must(t, err)
 	wantError(t, file.Truncate(1<<40), errno.ENOSPC)
 	n, err := file.Write(make([]byte, 2<<20))
-	if wantError(t, err, errno.ENOSPC); n == 0 {
+	wantError(t, err, errno.ENOSPC)
+	if n == 0 {
 		t.Error("nothing was written, though part would fit")
 	}
 	wantError(t, f.Mkdir("/dir", 0o755), errno.ENOSPC)
@@ -136,7 +138,8 @@ func TestPermissionsAndTimes(t *testing.T) {
 	must(t, f.Chmod("/work/moved", 0))
 	_, err = f.Stat("/work/moved/file")
 	wantError(t, err, fs.ErrPermission)
-	if _, err = f.Stat("/missing"); !os.IsNotExist(err) {
+	_, err = f.Stat("/missing")
+	if !os.IsNotExist(err) {
 		t.Errorf("os.IsNotExist does not know %v", err)
 	}
 }

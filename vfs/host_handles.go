@@ -102,7 +102,8 @@ func (h *handles) folder(name string) (*folder, error) {
 		if err != nil {
 			return nil, err
 		}
-		if root, err = h.enter(parent, path.Base(name)); err != nil {
+		root, err = h.enter(parent, path.Base(name))
+		if err != nil {
 			return nil, err
 		}
 	}

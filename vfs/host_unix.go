@@ -36,7 +36,8 @@ func folderLinks(info fs.FileInfo) int {
 // In one, ReadDir describes every entry, which doubles the cost of a walk.
 func forListing(folder *os.File) (*os.File, error) {
 	fd, err := unix.FcntlInt(folder.Fd(), unix.F_DUPFD_CLOEXEC, 0)
-	if err = errors.Join(err, folder.Close()); err != nil {
+	err = errors.Join(err, folder.Close())
+	if err != nil {
 		return nil, err
 	}
 	return os.NewFile(uintptr(fd), folder.Name()), nil

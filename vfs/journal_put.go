@@ -219,7 +219,8 @@ func (f *FS) put(e record.Entry, linked map[uint64]*node) error {
 		n.setAttributes(e.Node)
 		return nil
 	}
-	if n = linked[e.Node.Link]; n != nil && n.mode.Type() == e.Node.Mode.Type() {
+	n = linked[e.Node.Link]
+	if n != nil && n.mode.Type() == e.Node.Mode.Type() {
 		n.links++
 	} else {
 		n = f.nodeOf(e)

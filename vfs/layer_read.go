@@ -162,7 +162,8 @@ func (f *FS) loadEntry(h *tar.Header, data io.Reader) error {
 	isWhiteout := h.PAXRecords[roleRecord] == roleWhiteout
 	if isWhiteout {
 		dir, marker := path.Split(name[1:])
-		if name, err = entryPath(dir + strings.TrimPrefix(marker, whiteoutPrefix)); err != nil {
+		name, err = entryPath(dir + strings.TrimPrefix(marker, whiteoutPrefix))
+		if err != nil {
 			return err
 		}
 	}
@@ -198,7 +199,8 @@ func (f *FS) loadNode(name string, h *tar.Header, data io.Reader) error {
 	}
 	n, wasOwned := at.node, at.node != nil && at.node.owned
 	if n == nil {
-		if n, err = f.nodeFrom(h, data); err != nil {
+		n, err = f.nodeFrom(h, data)
+		if err != nil {
 			return err
 		}
 		attach(at, n)
@@ -220,7 +222,8 @@ func (f *FS) nodeFrom(h *tar.Header, data io.Reader) (n *node, err error) {
 		n.target = h.Linkname
 		return n, f.charge(n.held())
 	case h.Typeflag == tar.TypeLink:
-		if n = f.cached("/" + h.Linkname).node; n != nil && (n.data != nil || n.target != "") {
+		n = f.cached("/" + h.Linkname).node
+		if n != nil && (n.data != nil || n.target != "") {
 			n.links, n.linkID = n.links+1, newLinkID()
 			return n, nil
 		}

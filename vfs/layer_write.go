@@ -149,7 +149,8 @@ func (l layerWriter) moved(at place, h *tar.Header) error {
 		return pathError("save", at.path(), err)
 	}
 	h.Size = found.Size
-	if err = l.WriteHeader(h); err == nil {
+	err = l.WriteHeader(h)
+	if err == nil {
 		err = copyUntil(l.ctx, l, file)
 	}
 	return errors.Join(err, file.Close())

@@ -102,7 +102,8 @@ func (f *FS) mergeText(d, into *difference) string {
 	var theirs *content.Content
 	if n.data != nil {
 		var err error
-		if theirs, err = m.readEntry(d.path, d.source); err == nil {
+		theirs, err = m.readEntry(d.path, d.source)
+		if err == nil {
 			err = f.mergeInto(into, n, d.base, theirs)
 		}
 		if err != nil {
@@ -127,7 +128,8 @@ func (f *FS) mergeInto(d *difference, n *node, base record.Base, theirs *content
 			continue
 		}
 		var err error
-		if texts[i], err = version.Bytes(); err != nil {
+		texts[i], err = version.Bytes()
+		if err != nil {
 			return err
 		}
 	}

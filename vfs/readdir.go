@@ -35,7 +35,8 @@ func (h *File) Readdirnames(count int) ([]string, error) {
 	defer h.mu.Unlock()
 	if !h.listed {
 		var err error
-		if h.unlisted, err = h.Entries(); err != nil {
+		h.unlisted, err = h.Entries()
+		if err != nil {
 			return nil, err
 		}
 		h.listed = true

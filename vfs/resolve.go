@@ -74,14 +74,16 @@ func (f *FS) resolve(name string, follow bool) (at place, wantsDir bool, err err
 		if at.node == nil || !at.node.isSymlink() || (!follow && strings.TrimLeft(name, "/") == "") {
 			continue
 		}
-		if followed++; followed > maxSymlinks {
+		followed++
+		if followed > maxSymlinks {
 			return at, false, errno.ELOOP
 		}
 		target, err := readlink(at)
 		if err != nil {
 			return at, false, err
 		}
-		if name, at = target+name, (place{at.parent, ".", at.parent}); target[0] == '/' {
+		name, at = target+name, (place{at.parent, ".", at.parent})
+		if target[0] == '/' {
 			at = place{f.root, "/", f.root}
 		}
 	}

@@ -37,7 +37,8 @@ const findings = "Checked x[] and [this].\n```json\n" + `[
 func audit(t *testing.T, replies ...string) (report, progress string, requests []string, err error) {
 	endpoint := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		if requests = append(requests, string(body)); len(requests) > len(replies) || r.Header.Get("Authorization") != "Bearer key" {
+		requests = append(requests, string(body))
+		if len(requests) > len(replies) || r.Header.Get("Authorization") != "Bearer key" {
 			http.Error(w, "{}", http.StatusBadRequest)
 			return
 		}
@@ -103,7 +104,8 @@ func TestBudgets(t *testing.T) {
 	report, _, requests, _ := audit(t, endless...)
 	contains(t, report, "MAX_TURNS")
 	last := requests[len(requests)-1]
-	if contains(t, last, `"tool_choice":"none"`, "were dropped"); len(requests) != 20 || len(last) > 21000 {
+	contains(t, last, `"tool_choice":"none"`, "were dropped")
+	if len(requests) != 20 || len(last) > 21000 {
 		t.Errorf("there were %d requests, the last of %d bytes", len(requests), len(last))
 	}
 }

@@ -54,7 +54,8 @@ func installAddOn(ctx context.Context, source, pinned string) (err error) {
 	}
 	defer func() { _ = os.Remove(staged.Name()) }() // it is gone if all went well
 	sum, err := fetch(ctx, source, staged)
-	if err = errors.Join(err, staged.Chmod(0o644), staged.Close()); err != nil {
+	err = errors.Join(err, staged.Chmod(0o644), staged.Close())
+	if err != nil {
 		return err
 	}
 	if pinned != "" && sum != pinned {

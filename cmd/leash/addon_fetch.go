@@ -73,7 +73,8 @@ func openSource(ctx context.Context, source string) (_ io.ReadCloser, size int64
 	if err != nil {
 		return nil, 0, fmt.Errorf("%w; give the add-on's zip, from a release or from `make addons`, or its URL", err)
 	}
-	if size = info.Size(); size == 0 || !info.Mode().IsRegular() {
+	size = info.Size()
+	if size == 0 || !info.Mode().IsRegular() {
 		size = unknownSize
 	}
 	file, err := os.Open(source)

@@ -111,7 +111,8 @@ func applyCommand(o *options) *cobra.Command {
 			return errors.New("--expect needs the id that `leash changes diff` printed")
 		}
 		if options.Expect == "" && r.console.attended() {
-			if options.Expect, err = r.confirmIfChanged(options.Paths); err != nil {
+			options.Expect, err = r.confirmIfChanged(options.Paths)
+			if err != nil {
 				return err
 			}
 		}

@@ -97,7 +97,8 @@ func (o *options) findState(ctx context.Context, term *console) (*engine.Sandbox
 	case len(touched) == 0:
 		chosen = here[0]
 	case term.attended():
-		if chosen, err = askForState(ctx, term, touched); err != nil {
+		chosen, err = askForState(ctx, term, touched)
+		if err != nil {
 			return nil, err
 		}
 	case own != nil && own.Touched:

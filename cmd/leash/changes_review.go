@@ -65,7 +65,8 @@ func (r *changesRun) reviewPart(paths []string, progress string) (quit bool, err
 			}
 		case 'm':
 			var merged vfs.Merged
-			if merged, err = r.sandbox.Merge(r.ctx, paths...); err == nil {
+			merged, err = r.sandbox.Merge(r.ctx, paths...)
+			if err == nil {
 				warnOf("", merged.Unresolved)
 				continue
 			}
@@ -103,7 +104,8 @@ func (r *changesRun) present(review *engine.Review, progress string) {
 	fmt.Printf("\n%s %s\n", progress, strings.Join(review.Patch.Summary(), "\n"))
 	var text strings.Builder
 	err := review.Patch.WriteEdits(&text)
-	if err = errors.Join(err, printPatch(text.String())); err != nil {
+	err = errors.Join(err, printPatch(text.String()))
+	if err != nil {
 		warn(err.Error())
 	}
 	warnOf("", review.Conflicts)

@@ -180,7 +180,8 @@ func TestSignalsEndExecCleanly(t *testing.T) {
 		must(t, cmd.Start())
 		bufio.NewScanner(stdout).Scan()
 		must(t, cmd.Process.Signal(signal))
-		if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != want {
+		_ = cmd.Wait()
+		if cmd.ProcessState.ExitCode() != want {
 			t.Errorf("after %v: %v", signal, cmd.ProcessState)
 		}
 		p.expect(outcome{stdout: "A /work/kept\n"}, "", state, "changes", "list")

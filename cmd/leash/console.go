@@ -133,7 +133,8 @@ func (c *console) choose(ctx context.Context, prompt, letters string) byte {
 		if !answered {
 			return 0
 		}
-		if answer = strings.ToLower(answer); answer != "" && strings.IndexByte(letters, answer[0]) >= 0 {
+		answer = strings.ToLower(answer)
+		if answer != "" && strings.IndexByte(letters, answer[0]) >= 0 {
 			return answer[0]
 		}
 	}

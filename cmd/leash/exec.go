@@ -35,7 +35,8 @@ func execCommand(o *options) *cobra.Command {
 		return o.withSandbox(usage{approve: term.approver()}, func(_ *engine.Engine, sandbox *engine.Sandbox) (err error) {
 			script := engine.Script{Text: text, Args: args}
 			if !cmd.Flags().Changed("exec") && !cmd.Flags().Changed("command") {
-				if script, err = readScript(sandbox, args); err != nil {
+				script, err = readScript(sandbox, args)
+				if err != nil {
 					return err
 				}
 			}
@@ -70,12 +71,14 @@ func readScript(sandbox *engine.Sandbox, args []string) (script engine.Script, e
 		script.Args = args[1:]
 	}
 	if len(args) > 0 && args[0] != "-" {
-		if source, err = os.Open(args[0]); err != nil {
+		source, err = os.Open(args[0])
+		if err != nil {
 			return script, err
 		}
 		defer closeAfter(&err, source.Close)
 		mounted := false
-		if script.Name, mounted = sandbox.PathOf(args[0]); !mounted {
+		script.Name, mounted = sandbox.PathOf(args[0])
+		if !mounted {
 			script.Name = filepath.Base(args[0])
 		}
 	}

@@ -21,7 +21,8 @@ func TestMain(m *testing.M) {
 		main()
 	}
 	dir, err := os.MkdirTemp("", "leash-test")
-	if binary = filepath.Join(dir, "leash.exe"); err == nil && testbuild.Available() {
+	binary = filepath.Join(dir, "leash.exe")
+	if err == nil && testbuild.Available() {
 		err = testbuild.Build(binary, ".", "")
 	} else if err == nil {
 		binary, err = os.Executable()
@@ -99,7 +100,7 @@ func (p *project) run(stdin string, args ...string) outcome {
 func (p *project) expect(want outcome, stdin string, args ...string) {
 	p.Helper()
 	got := p.run(stdin, args...)
-	if got.stdout != want.stdout || got.status != want.status || !strings.Contains(got.stderr, want.stderr) || want.stderr == "" && got.stderr != "" {
+	if got.stdout != want.stdout || got.status != want.status || !strings.Contains(got.stderr, want.stderr) || (want.stderr == "" && got.stderr != "") {
 		p.Errorf("leash %q\n got %#v\nwant %#v", args, got, want)
 	}
 }

@@ -77,7 +77,8 @@ func (o *options) checkHTTP(f httpFlags) error {
 
 func (o *options) serveHTTP(ctx context.Context, f httpFlags) (err error) {
 	keys, err := apiKeys(os.Environ())
-	if err = errors.Join(err, o.checkHTTP(f)); err != nil {
+	err = errors.Join(err, o.checkHTTP(f))
+	if err != nil {
 		return err
 	}
 	f.dir = hostpath.Canonical(f.dir)
@@ -96,7 +97,8 @@ func (o *options) serveHTTP(ctx context.Context, f httpFlags) (err error) {
 	defer closeAfter(&err, closeLog)
 	owners := &ownerSet{options: o, log: log, hidden: []string{f.dir, f.certificateKey}, byPolicy: map[string]workspace.Owner{}}
 	defer closeAfter(&err, owners.close)
-	if config.Keys, err = owners.forKeys(keys); err != nil {
+	config.Keys, err = owners.forKeys(keys)
+	if err != nil {
 		return err
 	}
 	config.Pool, err = workspace.Open(workspace.Config{
@@ -173,10 +175,12 @@ func (s *ownerSet) under(policyName string) (owner workspace.Owner, err error) {
 	}
 	withPolicy := *s.options
 	withPolicy.policy = policyName
-	if owner.Policy, err = withPolicy.loadPolicy(); err != nil {
+	owner.Policy, err = withPolicy.loadPolicy()
+	if err != nil {
 		return owner, err
 	}
-	if owner.Sandbox, err = s.sandboxConfig(usage{}); err != nil {
+	owner.Sandbox, err = s.sandboxConfig(usage{})
+	if err != nil {
 		return owner, err
 	}
 	owner.Engine, err = engine.New(engine.Config{Policy: owner.Policy, AuditLog: s.log, AddOns: engine.InstalledAddOns(), Hidden: s.hidden})

@@ -108,8 +108,10 @@ func (o *options) serverEntry() (entry serverEntry, err error) {
 		return entry, err
 	}
 	// The name on PATH outlasts upgrades, where the file behind it may not.
-	if entry.Command, err = exec.LookPath(os.Args[0]); err != nil {
-		if entry.Command, err = os.Executable(); err != nil {
+	entry.Command, err = exec.LookPath(os.Args[0])
+	if err != nil {
+		entry.Command, err = os.Executable()
+		if err != nil {
 			return entry, err
 		}
 	}

@@ -114,7 +114,8 @@ func TestMCP(t *testing.T) {
 
 		ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
 		defer cancel()
-		if _, err = s.CallTool(ctx, &mcp.CallToolParams{Name: "execute_shell", Arguments: arguments{Script: "sleep 20; n=late"}}); err == nil {
+		_, err = s.CallTool(ctx, &mcp.CallToolParams{Name: "execute_shell", Arguments: arguments{Script: "sleep 20; n=late"}})
+		if err == nil {
 			t.Error("the call was not cancelled")
 		}
 		var calls sync.WaitGroup
@@ -164,7 +165,8 @@ func TestReviewDeclineAndApprove(t *testing.T) {
 		byBash := newProject(t, beforeEdits...)
 		bash := exec.Command("bash", "-ec", edits)
 		// Without GNU's tools, what they are known to give has to do.
-		if bash.Dir = byBash.dir; bash.Run() == nil && byBash.tree() != want || p.tree() != want {
+		bash.Dir = byBash.dir
+		if (bash.Run() == nil && byBash.tree() != want) || p.tree() != want {
 			t.Errorf("the host is\n%sbash makes\n%s", p.tree(), byBash.tree())
 		}
 	})

@@ -73,7 +73,7 @@ func parseMount(text string) (engine.Mount, error) {
 // hasDrive tells C:\proj and, on Windows, C:/proj from a folder named C that is mounted at /proj.
 func hasDrive(text string) bool {
 	isLetter := len(text) > 2 && text[0]|0x20 >= 'a' && text[0]|0x20 <= 'z'
-	return isLetter && text[1] == ':' && (text[2] == '\\' || text[2] == '/' && os.PathSeparator == '\\')
+	return isLetter && text[1] == ':' && (text[2] == '\\' || (text[2] == '/' && os.PathSeparator == '\\'))
 }
 
 // usage is what a command needs of a sandbox.

@@ -63,7 +63,8 @@ func editedLines(ctx context.Context, k *keyboard, history *lineHistory, complet
 		}
 		editor.SetPrompt(prompt)
 		interrupted = false
-		if line, err = editor.ReadLine(); interrupted {
+		line, err = editor.ReadLine()
+		if interrupted {
 			return "", errInterrupted
 		} else if err == io.EOF {
 			fmt.Print("\r\n")

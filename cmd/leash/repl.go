@@ -89,7 +89,8 @@ func (r *repl) loop(ctx context.Context) error {
 		default:
 			err = r.run(ctx, text+line)
 		}
-		if text = ""; err != nil {
+		text = ""
+		if err != nil {
 			return err
 		}
 	}

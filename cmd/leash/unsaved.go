@@ -56,14 +56,16 @@ func offerToKeep(ctx context.Context, term *console, sandbox *engine.Sandbox) er
 		switch term.choose(ctx, "[v]iew, [a]pply, [s]ave to a file, or [d]iscard? ", "vasd") {
 		case 'v':
 			var review *engine.Review
-			if review, err = sandbox.Review(ctx); err == nil {
+			review, err = sandbox.Review(ctx)
+			if err == nil {
 				err = show(review.Patch, false)
 			}
 		case 'a':
 			err = run.apply(engine.ApplyOptions{})
 		case 's':
 			var saved bool
-			if saved, err = saveAs(ctx, term, sandbox); saved {
+			saved, err = saveAs(ctx, term, sandbox)
+			if saved {
 				return nil
 			}
 		default:

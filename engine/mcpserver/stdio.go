@@ -141,7 +141,8 @@ func readLines(ctx context.Context, in *bufio.Reader, limit int, lines chan<- li
 		for l.err == bufio.ErrBufferFull {
 			var part []byte
 			part, l.err = in.ReadSlice('\n')
-			if l.data = append(l.data, part...); len(l.data) > limit || l.tooLong && len(l.data) > 2*kept {
+			l.data = append(l.data, part...)
+			if len(l.data) > limit || (l.tooLong && len(l.data) > 2*kept) {
 				l.data, l.tooLong = append(l.data[:kept], l.data[len(l.data)-kept:]...), true
 			}
 		}

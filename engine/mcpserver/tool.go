@@ -86,7 +86,8 @@ func (t *Tool) Handle(ctx context.Context, request mcp.CallToolRequest) (*mcp.Ca
 		if err != nil {
 			return mcp.NewToolResultError(err.Error()), nil
 		}
-		if r = t.start(ctx, script); r == nil {
+		r = t.start(ctx, script)
+		if r == nil {
 			return mcp.NewToolResultError("The script did not run: the sandbox is closed."), nil
 		}
 	}

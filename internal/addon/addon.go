@@ -98,7 +98,8 @@ func unpack(entry *zip.File, limit uint64) ([]byte, error) {
 	if err == nil {
 		_, err = io.Copy(io.Discard, r) // the checksum is compared at the end
 	}
-	if err = errors.Join(err, r.Close()); err != nil {
+	err = errors.Join(err, r.Close())
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", entry.Name, err)
 	}
 	return data, nil

@@ -43,7 +43,7 @@ func numberEnd(s string, i int, hexadecimal bool) int {
 		marker = 'p'
 	}
 	for ; i < len(s); i++ {
-		if b := s[i]; b-'0' < 10 || hexadecimal && b|0x20-'a' < 6 {
+		if b := s[i]; b-'0' < 10 || (hexadecimal && b|0x20-'a' < 6) {
 			digits++
 		} else if b == '.' && !point {
 			point = true

@@ -51,7 +51,8 @@ func (s Spec) Long(x *big.Float) string {
 	}
 	digits := strconv.FormatUint(mantissa, 16)
 	fraction := strings.TrimRight(digits[1:], "0")
-	if fraction += strings.Repeat("0", max(s.Precision-len(fraction), 0)); fraction != "" || s.Has('#') {
+	fraction += strings.Repeat("0", max(s.Precision-len(fraction), 0))
+	if fraction != "" || s.Has('#') {
 		fraction = "." + fraction
 	}
 	return s.cased(s.Pad(s.sign(x.Signbit())+"0x", fmt.Sprintf("%c%sp%+d", digits[0], fraction, exponent), true))

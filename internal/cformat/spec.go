@@ -26,10 +26,12 @@ const MaxWidth = math.MaxInt32
 func ParseSpec(text, modifiers string) (spec Spec, rest string) {
 	rest = strings.TrimLeft(text, "-+ #0'")
 	spec = Spec{Flags: text[:len(text)-len(rest)], Precision: -1}
-	if spec.Width, rest = count(rest); strings.HasPrefix(rest, ".") {
+	spec.Width, rest = count(rest)
+	if strings.HasPrefix(rest, ".") {
 		spec.Precision, rest = count(rest[1:])
 	}
-	if rest = strings.TrimLeft(rest, modifiers); rest != "" {
+	rest = strings.TrimLeft(rest, modifiers)
+	if rest != "" {
 		spec.Verb, rest = rest[0], rest[1:]
 	}
 	return spec, rest
@@ -91,7 +93,8 @@ func (s Spec) Int(n int64) string {
 	case 'u':
 		digits = strconv.FormatUint(uint64(n), 10)
 	case 'x', 'X':
-		if digits = strconv.FormatUint(uint64(n), 16); s.Has('#') && n != 0 {
+		digits = strconv.FormatUint(uint64(n), 16)
+		if s.Has('#') && n != 0 {
 			prefix = "0x"
 		}
 	default:

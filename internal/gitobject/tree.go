@@ -90,7 +90,8 @@ func (e *Entry) Next(data []byte) (rest []byte, err error) {
 func ParseTree(data []byte) (entries []Entry, err error) {
 	for len(data) > 0 {
 		var e Entry
-		if data, err = e.Next(data); err != nil {
+		data, err = e.Next(data)
+		if err != nil {
 			return nil, err
 		}
 		entries = append(entries, e)

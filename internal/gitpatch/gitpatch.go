@@ -217,7 +217,8 @@ func span(from, to int) string {
 
 func appendLines(out []byte, mark byte, lines []string) []byte {
 	for _, line := range lines {
-		if out = append(append(out, mark), line...); !strings.HasSuffix(line, "\n") {
+		out = append(append(out, mark), line...)
+		if !strings.HasSuffix(line, "\n") {
 			out = append(out, "\n\\ No newline at end of file\n"...)
 		}
 	}

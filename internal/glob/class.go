@@ -49,7 +49,8 @@ func (p *Pattern) parseClass(s string) (item, int) {
 		}
 		low, n := p.classChar(s[i:])
 		high := low
-		if i += n; i+1 < len(s) && s[i] == '-' && s[i+1] != ']' {
+		i += n
+		if i+1 < len(s) && s[i] == '-' && s[i+1] != ']' {
 			high, n = p.classChar(s[i+1:])
 			i += 1 + n
 		}
@@ -89,7 +90,7 @@ func (c *charClass) matches(r rune, fold bool) bool {
 			return !c.negated
 		}
 	}
-	found := c.inRanges(r) || fold && (c.inRanges(unicode.ToLower(r)) || c.inRanges(unicode.ToUpper(r)))
+	found := c.inRanges(r) || (fold && (c.inRanges(unicode.ToLower(r)) || c.inRanges(unicode.ToUpper(r))))
 	return found != c.negated
 }
 

@@ -66,13 +66,15 @@ func (p *Pattern) Suffix(s string, longest bool) int {
 // Find returns the leftmost, longest match in s at or after from; end is -1 if there is none.
 func (p *Pattern) Find(s string, from int) (start, end int) {
 	if !p.extended {
-		if start, _ = p.firstChunk(p.chunks[0], s, from); start < 0 {
+		start, _ = p.firstChunk(p.chunks[0], s, from)
+		if start < 0 {
 			return -1, -1
 		}
 		return start, p.matchFrom(s, start, true)
 	}
 	for start = from; start <= len(s); start = p.after(s, start) {
-		if end = p.matchFrom(s, start, true); end >= 0 {
+		end = p.matchFrom(s, start, true)
+		if end >= 0 {
 			return start, end
 		}
 	}
@@ -105,7 +107,8 @@ func (p *Pattern) textAt(want, s string, i int) int {
 		if unicode.ToLower(a) != unicode.ToLower(b) {
 			break
 		}
-		if want, i = want[n:], i+m; want == "" {
+		want, i = want[n:], i+m
+		if want == "" {
 			return i
 		}
 	}
@@ -129,7 +132,8 @@ func (p *Pattern) firstChunk(chunk []item, s string, from int) (start, end int) 
 			}
 			start += skip
 		}
-		if end = p.chunkAt(chunk, s, start); end >= 0 {
+		end = p.chunkAt(chunk, s, start)
+		if end >= 0 {
 			return start, end
 		}
 	}
@@ -138,7 +142,8 @@ func (p *Pattern) firstChunk(chunk []item, s string, from int) (start, end int) 
 
 func (p *Pattern) lastChunk(chunk []item, s string, from int) (start, end int) {
 	for start = len(s); start >= from; start = p.before(s, start) {
-		if end = p.chunkAt(chunk, s, start); end >= 0 {
+		end = p.chunkAt(chunk, s, start)
+		if end >= 0 {
 			return start, end
 		}
 	}

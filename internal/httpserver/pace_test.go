@@ -74,7 +74,8 @@ func TestTheServersOwnTimeDoesNotCount(t *testing.T) {
 		t.Fatal(err)
 	}
 	got, err := io.ReadAll(response.Body)
-	if err = errors.Join(err, response.Body.Close()); err != nil || string(got) != "text" {
+	err = errors.Join(err, response.Body.Close())
+	if err != nil || string(got) != "text" {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

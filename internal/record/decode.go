@@ -33,7 +33,8 @@ func Decode(packed []byte, store content.Store, room *int64) (first, second []En
 		return nil, nil, errTooLarge
 	}
 	d := decoder{store: store, room: room}
-	if d.in, err = s2.Decode(nil, packed); err != nil {
+	d.in, err = s2.Decode(nil, packed)
+	if err != nil {
 		return nil, nil, errMalformed
 	}
 	first, second = d.list(), d.list()

@@ -113,14 +113,17 @@ func (d directive) expand(t time.Time) (string, bool) {
 	text := ""
 	switch d.verb {
 	case 'a', 'A', 'b', 'h', 'B':
-		if text = t.Month().String(); d.verb|0x20 == 'a' {
+		text = t.Month().String()
+		if d.verb|0x20 == 'a' {
 			text = t.Weekday().String()
 		}
-		if d.upper = d.upper || d.invert; d.verb >= 'a' {
+		d.upper = d.upper || d.invert
+		if d.verb >= 'a' {
 			text = text[:3]
 		}
 	case 'p', 'P', 'Z':
-		if text = [...]string{"AM", "PM"}[t.Hour()/12]; d.verb == 'Z' {
+		text = [...]string{"AM", "PM"}[t.Hour()/12]
+		if d.verb == 'Z' {
 			text, _ = t.Zone()
 		}
 		if d.invert || d.verb == 'P' {
@@ -249,7 +252,7 @@ func (d directive) offset(t time.Time) string {
 		return d.signed(sign, strconv.Itoa(h*100+m), 5)
 	case d.colons == 3 && m == 0 && s == 0:
 		return d.signed(sign, strconv.Itoa(h), 3)
-	case d.colons == 1 || d.colons == 3 && s == 0:
+	case d.colons == 1 || (d.colons == 3 && s == 0):
 		return d.signed(sign, fmt.Sprintf("%d:%02d", h, m), 6)
 	}
 	return d.signed(sign, fmt.Sprintf("%d:%02d:%02d", h, m, s), 9)

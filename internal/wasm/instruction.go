@@ -134,7 +134,7 @@ func (r *Reader) skipVector(op uint32) {
 
 // IsBulk reports whether the instruction copies or fills a range, whose length is its last operand.
 func (in Instruction) IsBulk() bool {
-	return in.Op == Prefixed && (in.Arg == 8 || in.Arg >= 10 && in.Arg <= 12 || in.Arg == 14 || in.Arg == 17)
+	return in.Op == Prefixed && (in.Arg == 8 || (in.Arg >= 10 && in.Arg <= 12) || in.Arg == 14 || in.Arg == 17)
 }
 
 // Indexed encodes an instruction that takes one index.

@@ -206,7 +206,8 @@ func (p *Pool) sweep() {
 			count, _ := slices.BinarySearchFunc(idle, time.Now().Add(-p.config.Idle), func(w *Workspace, t time.Time) int { return w.lastUsed.Compare(t) })
 			return count
 		})
-		if err = errors.Join(err, p.expire()); err != nil {
+		err = errors.Join(err, p.expire())
+		if err != nil {
 			slog.Error("leash could not tidy the workspaces", "error", err)
 		}
 	}

@@ -85,7 +85,8 @@ func (l *Log) list(key string, values []string) slog.Attr {
 			kept = append(kept, fmt.Sprintf("[%d more]", len(values)-i))
 			break
 		}
-		if value = l.secrets.Value(value); len(value) > room {
+		value = l.secrets.Value(value)
+		if len(value) > room {
 			value = fmt.Sprintf("%s[%d more bytes]", value[:room], len(value)-room)
 		}
 		kept, room = append(kept, value), max(0, room-len(value))

@@ -115,7 +115,8 @@ func (t *Tool) wholeFlag() string {
 
 func (a arguments) setAll(object string, readPipe func() (string, error)) (err error) {
 	if object == "-" {
-		if object, err = readPipe(); err != nil {
+		object, err = readPipe()
+		if err != nil {
 			return err
 		}
 	}

@@ -72,7 +72,8 @@ func startChild(life context.Context, spec policies.MCPServer) (*child, transpor
 	}
 	c.stdout, cmd.Stdout = stdout, childsEnd
 	stdin, err := cmd.StdinPipe()
-	if err = errors.Join(err, cmd.Start(), childsEnd.Close()); err != nil {
+	err = errors.Join(err, cmd.Start(), childsEnd.Close())
+	if err != nil {
 		return nil, nil, errors.Join(err, stdout.Close())
 	}
 	context.AfterFunc(life, func() { _ = stdout.Close() })

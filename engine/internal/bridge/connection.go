@@ -39,7 +39,8 @@ func dial(ctx context.Context, spec policies.MCPServer, option client.ClientOpti
 		return nil, err
 	}
 	c.Client = client.NewClient(link, option)
-	if err = c.Start(life); err == nil {
+	err = c.Start(life)
+	if err == nil {
 		var request mcp.InitializeRequest
 		request.Params.ClientInfo = mcp.Implementation{Name: "leash", Version: version.String()}
 		_, err = c.Initialize(ctx, request)

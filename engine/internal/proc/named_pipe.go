@@ -63,7 +63,8 @@ func (p *Process) openNamedPipe(inode uint64, flag int) (*File, error) {
 func (e *namedEnd) join(p *Process) error {
 	e.system.namedMu.Lock()
 	defer e.system.namedMu.Unlock()
-	if e.namedPipe = e.system.namedPipes[e.inode]; e.namedPipe == nil {
+	e.namedPipe = e.system.namedPipes[e.inode]
+	if e.namedPipe == nil {
 		shared, err := p.newPipe(pipeCapacity)
 		if err != nil {
 			return err
@@ -92,7 +93,8 @@ func (e namedEnd) close() {
 	defer e.system.namedMu.Unlock()
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.count(-1); e.readClosed && e.writeClosed {
+	e.count(-1)
+	if e.readClosed && e.writeClosed {
 		delete(e.system.namedPipes, e.inode)
 		e.refund()
 	}

@@ -72,7 +72,8 @@ func (p *Process) openDevice(name string, flag int) (f *File, isDevice bool, err
 		return newFile(d, deviceMode, readable, writable), true, nil
 	}
 	fd, ok := descriptorNamed(name)
-	switch f = p.File(fd); {
+	f = p.File(fd)
+	switch {
 	case !ok:
 		return nil, false, nil
 	case f == nil:

@@ -147,7 +147,8 @@ func (p *Process) killedBy() Signal {
 }
 
 func (p *Process) finish(status int) int {
-	if p.killer = p.killedBy(); p.killer != 0 {
+	p.killer = p.killedBy()
+	if p.killer != 0 {
 		status = 128 + int(p.killer)
 	}
 	p.status = status

@@ -26,7 +26,8 @@ func (a arithmeticEnv) Resolve(text string, depth int) (ref, error) {
 	outer := sh.arithDepth
 	sh.arithDepth = depth
 	r, err := sh.subscript(sh.resolve(name), sh.subscriptWord(subscript[:len(subscript)-1]))
-	if sh.arithDepth = outer; r.outOfRange || r.all != 0 && !sh.variableOf(r).Has(vars.Assoc) {
+	sh.arithDepth = outer
+	if r.outOfRange || (r.all != 0 && !sh.variableOf(r).Has(vars.Assoc)) {
 		sh.errorf("%s: bad array subscript", r.name)
 		return ref{outOfRange: true}, nil
 	}
@@ -34,7 +35,8 @@ func (a arithmeticEnv) Resolve(text string, depth int) (ref, error) {
 }
 
 func (a arithmeticEnv) Load(r ref) (string, error) {
-	if a.sh.poll(); r.outOfRange {
+	a.sh.poll()
+	if r.outOfRange {
 		return "", nil
 	}
 	if r.all != 0 {

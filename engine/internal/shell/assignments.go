@@ -81,10 +81,12 @@ func (sh *shell) assignElements(r ref, elements []element, appending bool) error
 	}
 	v := sh.edit(r)
 	v.Attr &^= vars.Nameref
-	if v.MakeArray(vars.Indexed); !appending {
+	v.MakeArray(vars.Indexed)
+	if !appending {
 		v.Clear()
 	}
-	if v.Touch(); v.Has(vars.Assoc) {
+	v.Touch()
+	if v.Has(vars.Assoc) {
 		return sh.assignKeyed(r, elements)
 	}
 	r.element, r.key.Index = true, v.End()
@@ -116,7 +118,8 @@ func (sh *shell) assignKeyed(r ref, elements []element) error {
 		switch {
 		case pairs:
 			e = element{subscript: e.text()}
-			if i++; i < len(elements) {
+			i++
+			if i < len(elements) {
 				e.value = elements[i].text()
 			}
 		case !e.keyed:
@@ -183,10 +186,12 @@ func (sh *shell) expandBindings(words []*parse.Word) (bindings []binding) {
 			sh.errorf("%v", err)
 			continue
 		}
-		if sh.traceAssignment(w, b.value); a.Append {
+		sh.traceAssignment(w, b.value)
+		if a.Append {
 			b.value = sh.appended(b)
 		}
-		if bindings = append(bindings, b); len(words) > 1 {
+		bindings = append(bindings, b)
+		if len(words) > 1 {
 			sh.bind(b)
 		}
 	}

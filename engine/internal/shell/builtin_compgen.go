@@ -44,7 +44,7 @@ func builtinCompgen(sh *shell, args []string) int {
 	for i := range found {
 		found[i] = sh.join([]string{opts.value('P'), found[i], opts.value('S')}, "")
 	}
-	if slices.Contains(wanted, "plusdirs") || len(found) == 0 && slices.Contains(wanted, "dirnames") {
+	if slices.Contains(wanted, "plusdirs") || (len(found) == 0 && slices.Contains(wanted, "dirnames")) {
 		found = append(found, withPrefix(sh.candidates("directory", word), word)...)
 	}
 	if len(found) == 0 && slices.Contains(wanted, "default") {

@@ -31,7 +31,7 @@ func builtinComplete(sh *shell, args []string) (status int) {
 	if letter := opts.last("DEI"); letter != 0 {
 		names = []string{"-" + string(letter)}
 	}
-	defining := len(opts) > 0 && opts.last("pr") == 0 || len(opts) == 0 && len(names) > 0
+	defining := (len(opts) > 0 && opts.last("pr") == 0) || (len(opts) == 0 && len(names) > 0)
 	if len(names) == 0 && defining {
 		return sh.usage()
 	} else if len(names) == 0 {

@@ -78,7 +78,8 @@ func builtinExport(sh *shell, args []string) int {
 	if sh.builtin == "readonly" {
 		attr = vars.ReadOnly
 	}
-	if d.on, d.marking = d.on&vars.Array, true; !opts.has('n') {
+	d.on, d.marking = d.on&vars.Array, true
+	if !opts.has('n') {
 		d.on |= attr
 	} else {
 		d.off = attr & vars.Exported
@@ -140,7 +141,7 @@ func splitDeclared(arg string) (t declared, ok bool) {
 
 func (sh *shell) declare(d declaration, arg string) error {
 	t, ok := splitDeclared(arg)
-	if !ok || d.marking && t.subscript != "" {
+	if !ok || (d.marking && t.subscript != "") {
 		return identifierError(arg)
 	}
 	r, fresh, err := sh.declarationTarget(d, t)
@@ -154,13 +155,14 @@ func (sh *shell) declare(d declaration, arg string) error {
 	if err := checkDeclaration(d, t, r, existing); err != nil {
 		return err
 	}
-	isArray := d.on&vars.Array != 0 || existing.Has(vars.Array) && !d.marking
+	isArray := d.on&vars.Array != 0 || (existing.Has(vars.Array) && !d.marking)
 	var elements []element
 	if a := d.deferred[arg]; a != nil {
 		t.list, t.words, elements = true, a.Elements, a.elements
 	} else if isArray && t.subscript == "" && strings.HasPrefix(t.value, "(") && strings.HasSuffix(t.value, ")") {
 		t.list = true
-		if t.words, err = parseFragment(sh, t.value, (*parse.Parser).Elements); err != nil {
+		t.words, err = parseFragment(sh, t.value, (*parse.Parser).Elements)
+		if err != nil {
 			return err
 		}
 	}
@@ -188,7 +190,8 @@ func (sh *shell) declarationTarget(d declaration, t declared) (r ref, fresh bool
 	if (d.on|d.off)&vars.Nameref == 0 && (!d.global || sh.vars.At(t.name, 0).Has(vars.Nameref)) {
 		r = sh.resolve(t.name)
 	}
-	if r.global = r.global || d.global; r.circular {
+	r.global = r.global || d.global
+	if r.circular {
 		return r, false, errCircular
 	}
 	return r, false, nil
@@ -257,7 +260,8 @@ func (sh *shell) applyDeclaration(d declaration, t declared, r ref, elements []e
 	}
 	v.Attr = (v.Attr | d.on&^(vars.Array|vars.ReadOnly)) &^ (d.off &^ vars.Array)
 	if t.subscript != "" && t.assigns {
-		if r, err = sh.subscript(r, sh.subscriptWord(t.subscript)); err != nil {
+		r, err = sh.subscript(r, sh.subscriptWord(t.subscript))
+		if err != nil {
 			return err
 		}
 	}
@@ -266,7 +270,8 @@ func (sh *shell) applyDeclaration(d declaration, t declared, r ref, elements []e
 	} else if t.assigns {
 		err = sh.assign(r, t.value, t.adds)
 	}
-	if v = sh.edit(r); err == nil {
+	v = sh.edit(r)
+	if err == nil {
 		v.Attr = (v.Attr | d.on&vars.ReadOnly) &^ (d.off & vars.Exported)
 	}
 	if !d.local && d.on&(vars.Exported|vars.ReadOnly) != 0 {

@@ -66,7 +66,8 @@ func (sh *shell) cd(dir string, physical bool) int {
 	first, _, _ := strings.Cut(dir, "/")
 	if search := sh.value("CDPATH"); search != "" && first != "" && first != "." && first != ".." {
 		for base := range strings.SplitSeq(search, ":") {
-			if sh.poll(); sh.chdir(path.Join(base, ".")+"/"+dir, physical) == nil {
+			sh.poll()
+			if sh.chdir(path.Join(base, ".")+"/"+dir, physical) == nil {
 				if base != "" {
 					sh.print(sh.dir + "\n")
 				}
@@ -121,7 +122,7 @@ func (sh *shell) logicalPath(dir string) (string, bool) {
 	}
 	const longest = 4096
 	for name := range strings.SplitSeq(dir, "/") {
-		if len(result) > longest || name == ".." && result != sh.dir && !sh.tester().Unary('d', result) {
+		if len(result) > longest || (name == ".." && result != sh.dir && !sh.tester().Unary('d', result)) {
 			return "", false
 		}
 		sh.poll()
@@ -184,7 +185,7 @@ func (sh *shell) parseStackCall(args []string, letters string) (call stackCall, 
 		case arg == "--":
 			call.operands = args[i+1:]
 			return call, 0
-		case len(arg) < 2 || arg[0] != '-' && arg[0] != '+':
+		case len(arg) < 2 || (arg[0] != '-' && arg[0] != '+'):
 			call.operands = args[i:]
 			return call, 0
 		case len(arg) == 2 && arg[0] == '-' && strings.Contains(letters, arg[1:]):

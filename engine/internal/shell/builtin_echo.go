@@ -25,7 +25,8 @@ func builtinEcho(sh *shell, args []string) int {
 			sh.memory.EnsureRoom(2 * len(arg))
 			arg, stopped = quote.Decode(arg, quote.Echo)
 		}
-		if sh.print(arg); stopped {
+		sh.print(arg)
+		if stopped {
 			return 0
 		}
 	}

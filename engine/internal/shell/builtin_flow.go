@@ -12,14 +12,16 @@ import (
 
 // numericArgument reads the one optional number of exit, shift and the like.
 func (sh *shell) numericArgument(args []string, absent int64) (int64, bool) {
-	if args = skipDashes(args); len(args) == 0 {
+	args = skipDashes(args)
+	if len(args) == 0 {
 		return absent, true
 	}
 	n, ok := parseInteger(args[0])
 	if !ok {
 		sh.failf(2, "%s: numeric argument required", args[0])
 	} else if len(args) > 1 {
-		if sh.status = sh.failf(1, "too many arguments"); sh.invocation == "c" {
+		sh.status = sh.failf(1, "too many arguments")
+		if sh.invocation == "c" {
 			sh.exit(1)
 		}
 		panic(discardLine)
@@ -75,10 +77,12 @@ func builtinBreak(sh *shell, args []string) int {
 	if !ok {
 		sh.exit(sh.status | 128)
 	}
-	if sh.flow, sh.flowLeft = breaking, sh.loops; n <= 0 {
+	sh.flow, sh.flowLeft = breaking, sh.loops
+	if n <= 0 {
 		return sh.failf(1, "%d: loop count out of range", n)
 	}
-	if sh.flowLeft = int(min(n, int64(sh.loops))); sh.builtin == "continue" {
+	sh.flowLeft = int(min(n, int64(sh.loops)))
+	if sh.builtin == "continue" {
 		sh.flow = continuing
 	}
 	return 0
@@ -88,7 +92,7 @@ func builtinShift(sh *shell, args []string) int {
 	switch n, ok := sh.numericArgument(args, 1); {
 	case !ok:
 		return 1
-	case n < 0 || n > int64(len(sh.args)) && sh.opts[option.ShiftVerbose]:
+	case n < 0 || (n > int64(len(sh.args)) && sh.opts[option.ShiftVerbose]):
 		return sh.failf(1, "%d: shift count out of range", n)
 	case n > int64(len(sh.args)):
 		return 1
@@ -142,7 +146,8 @@ func builtinExec(sh *shell, args []string) int {
 	if !ok {
 		return 2
 	}
-	if sh.keepRedirects = true; len(args) == 0 {
+	sh.keepRedirects = true
+	if len(args) == 0 {
 		return 0
 	}
 	cmd := proc.Command{Args: slices.Clone(args), Path: args[0], Origin: sh.position()}
@@ -190,13 +195,15 @@ func builtinBuiltin(sh *shell, args []string) int {
 }
 
 func builtinLet(sh *shell, args []string) int {
-	if args = skipDashes(args); len(args) == 0 {
+	args = skipDashes(args)
+	if len(args) == 0 {
 		return sh.failf(1, "expression expected")
 	}
 	var n int64
 	for _, arg := range args {
 		var err error
-		if n, err = sh.evaluate(arg); err != nil {
+		n, err = sh.evaluate(arg)
+		if err != nil {
 			sh.arithmeticFailed("let", err)
 			return 1
 		}

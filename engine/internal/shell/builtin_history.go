@@ -137,7 +137,8 @@ func builtinFc(sh *shell, args []string) int {
 	span := []int{max(end-16, 0), end - 1}
 	for i, text := range append(bounds, args[n:]...) {
 		if i < len(span) && end > 0 {
-			if span[i] = h.Find(text); span[i] < 0 {
+			span[i] = h.Find(text)
+			if span[i] < 0 {
 				return sh.failf(1, "no command found")
 			}
 		}

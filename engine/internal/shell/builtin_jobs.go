@@ -92,13 +92,14 @@ func builtinJobs(sh *shell, args []string) int {
 	for _, j := range jobs {
 		running := j.running() != nil
 		switch {
-		case opts.has('s') || !running && opts.has('r'):
+		case opts.has('s') || (!running && opts.has('r')):
 		case !running && sh.invocation == "c": // bash then forgets the job without a word
 			ended = append(ended, j)
 		case opts.has('p'):
 			sh.printf("%d\n", j.processes[0].PID)
 		default:
-			if sh.printJob(j, running, opts.has('l')); !running {
+			sh.printJob(j, running, opts.has('l'))
+			if !running {
 				ended = append(ended, j)
 			}
 		}
@@ -131,7 +132,8 @@ func (sh *shell) printJob(j *job, running, withPID bool) {
 	state, suffix, pid := "Running", " &", " "
 	if !running {
 		status, killer := j.status()
-		if state, suffix = "Done", ""; killer != 0 {
+		state, suffix = "Done", ""
+		if killer != 0 {
 			state = signalDescription(killer)
 		} else if status != 0 {
 			state = fmt.Sprintf("Exit %d", status)

@@ -30,7 +30,8 @@ func builtinKill(sh *shell, args []string) (status int) {
 	if !ok || signal > lastSignal {
 		return sh.failf(1, "%s: invalid signal specification", name)
 	}
-	if args = skipDashes(args); len(args) == 0 {
+	args = skipDashes(args)
+	if len(args) == 0 {
 		return sh.usage()
 	}
 	status = 1

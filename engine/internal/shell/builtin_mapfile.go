@@ -21,7 +21,8 @@ func builtinMapfile(sh *shell, args []string) int {
 	for _, f := range opts {
 		if what, numeric := mapfileNumbers[f.letter]; numeric {
 			n, ok := parseInteger(f.value)
-			if numbers[f.letter] = n; !ok || n < 0 || n == 0 && f.letter == 'c' {
+			numbers[f.letter] = n
+			if !ok || n < 0 || (n == 0 && f.letter == 'c') {
 				return sh.failf(1, "%s: invalid %s", f.value, what)
 			}
 		}

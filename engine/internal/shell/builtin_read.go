@@ -41,7 +41,8 @@ func (sh *shell) newReader(opts flags) (r reader, ok bool) {
 		if !ok || fd < 0 {
 			return r, sh.failf(1, "%s: invalid file descriptor specification", opts.value('u')) == 0
 		}
-		if r.fd = int(fd); sh.proc.File(r.fd) == nil {
+		r.fd = int(fd)
+		if sh.proc.File(r.fd) == nil {
 			return r, sh.failf(1, "%d: invalid file descriptor: Bad file descriptor", fd) == 0
 		}
 	}
@@ -65,7 +66,8 @@ func (r *reader) fill(buf []byte) (int, error) {
 		}()
 		n, err := r.file.ReadUntil(ctx, buf, r.delimiter)
 		cancel()
-		if <-watched; !errors.Is(err, context.Canceled) || r.ctx.Err() != nil {
+		<-watched
+		if !errors.Is(err, context.Canceled) || r.ctx.Err() != nil {
 			return n, err
 		}
 		sh.handleSignals()
@@ -82,7 +84,8 @@ func (r *reader) record() (line []byte, err error) {
 		n, err := r.fill(buf)
 		r.sh.poll()
 		r.sh.memory.Hold(2 * n)
-		if line = append(line, buf[:n]...); err != nil || n > 0 && int(buf[n-1]) == r.delimiter {
+		line = append(line, buf[:n]...)
+		if err != nil || (n > 0 && int(buf[n-1]) == r.delimiter) {
 			return line, err
 		}
 	}
@@ -90,11 +93,12 @@ func (r *reader) record() (line []byte, err error) {
 
 // character reads one whole character.
 func (r *reader) character() (char []byte, err error) {
-	for len(char) == 0 || !utf8.FullRune(char) && !r.sh.byteLocale() {
+	for len(char) == 0 || (!utf8.FullRune(char) && !r.sh.byteLocale()) {
 		var one [1]byte
 		n, err := r.fill(one[:])
 		r.sh.poll()
-		if char = append(char, one[:n]...); err != nil {
+		char = append(char, one[:n]...)
+		if err != nil {
 			return char, err
 		}
 	}
@@ -167,7 +171,8 @@ func (s *splitter) next() string {
 	}
 	field, idle := s.rest[:end], n > 0 && isIdle(s.rest[end])
 	s.rest = s.rest[end+n:]
-	if s.skipIdle(); idle && s.rest != "" {
+	s.skipIdle()
+	if idle && s.rest != "" {
 		if at, n := s.ifs.find(s.rest[:charLength(s.rest, s.ifs.bytes)]); at == 0 {
 			s.rest = s.rest[n:]
 			s.skipIdle()
@@ -242,7 +247,8 @@ func (r *reader) applyLimit(opts flags) bool {
 	if !ok || n < 0 {
 		return r.sh.failf(1, "%s: invalid number", opts.value(letter)) == 0
 	}
-	if r.limit = int(n); opts.has('N') {
+	r.limit = int(n)
+	if opts.has('N') {
 		r.delimiter = proc.NoDelimiter
 	}
 	return true
@@ -253,7 +259,8 @@ func (sh *shell) assignLine(line string, names []string, opts flags) bool {
 	if opts.has('N') {
 		s.ifs = newDelimiters("", true)
 	}
-	switch s.skipIdle(); {
+	s.skipIdle()
+	switch {
 	case opts.has('a') && !parse.IsName(opts.value('a')):
 		return sh.check(identifierError(opts.value('a')))
 	case opts.has('a') && sh.lookup(opts.value('a')).Has(vars.Assoc):

@@ -14,7 +14,8 @@ func builtinSet(sh *shell, args []string) int {
 	}
 	for len(args) > 0 && args[0] != "" && (args[0][0] == '-' || args[0][0] == '+') {
 		arg := args[0]
-		if args = args[1:]; arg == "--" {
+		args = args[1:]
+		if arg == "--" {
 			sh.setArgs(args)
 			return 0
 		}
@@ -23,7 +24,8 @@ func builtinSet(sh *shell, args []string) int {
 			break
 		}
 		var status int
-		if args, status = sh.setLetters(arg, args); status != 0 {
+		args, status = sh.setLetters(arg, args)
+		if status != 0 {
 			return sh.failSpecial(status)
 		}
 	}
@@ -50,7 +52,8 @@ func (sh *shell) setLetters(arg string, args []string) (rest []string, status in
 				}
 				continue
 			}
-			if o = option.Find(option.OfSet, args[0]); o == nil {
+			o = option.Find(option.OfSet, args[0])
+			if o == nil {
 				return nil, sh.failf(2, "%s: invalid option name", args[0])
 			}
 			args = args[1:]
@@ -116,7 +119,8 @@ func builtinShopt(sh *shell, args []string) (status int) {
 				status = sh.failf(1, "%v", err)
 			}
 		default:
-			if status |= statusOf(sh.opts[o.ID]); !opts.has('q') {
+			status |= statusOf(sh.opts[o.ID])
+			if !opts.has('q') {
 				sh.printOption(o, opts.has('o'), opts.has('p'))
 			}
 		}

@@ -66,7 +66,8 @@ func builtinType(sh *shell, args []string) (status int) {
 			found = sh.programMeanings(name, sh.value("PATH"), opts.has('a'))
 		}
 		if len(found) == 0 {
-			if status = 1; form == 0 {
+			status = 1
+			if form == 0 {
 				sh.failf(1, "%s: not found", name)
 			}
 		}

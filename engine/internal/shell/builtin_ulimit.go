@@ -86,7 +86,8 @@ func (sh *shell) setLimit(r resource, text string, opts flags) int {
 			return sh.failf(1, "%s: invalid number", text)
 		}
 		n, err := strconv.ParseInt(text, 10, 64)
-		if value = n * unit; err != nil || n > proc.Unlimited/unit {
+		value = n * unit
+		if err != nil || n > proc.Unlimited/unit {
 			return sh.failf(1, "%s: limit out of range", text)
 		}
 	}

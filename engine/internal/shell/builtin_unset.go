@@ -17,7 +17,7 @@ func builtinUnset(sh *shell, args []string) (status int) {
 	for _, name := range args {
 		variable, _, valid := splitReference(name)
 		switch {
-		case opts.has('f') || len(opts) == 0 && (!valid || sh.vars.Get(variable) == nil):
+		case opts.has('f') || (len(opts) == 0 && (!valid || sh.vars.Get(variable) == nil)):
 			status |= sh.unsetFunction(name)
 		case !valid:
 			status = sh.failf(1, "%v", identifierError(name))

@@ -24,10 +24,12 @@ func builtinWait(sh *shell, args []string) (status int) {
 	var jobs []*job
 	for _, arg := range args {
 		var j *job
-		if j, status = sh.findChild(arg); j != nil && opts.has('n') {
+		j, status = sh.findChild(arg)
+		if j != nil && opts.has('n') {
 			jobs = append(jobs, j)
 		} else if j != nil {
-			if status = sh.reap([]*job{j}, opts.value('p')); len(sh.pending) > 0 {
+			status = sh.reap([]*job{j}, opts.value('p'))
+			if len(sh.pending) > 0 {
 				break
 			}
 		}
@@ -60,7 +62,8 @@ func (sh *shell) reap(jobs []*job, variable string) int {
 	if j.pid() == sh.coproc.pid {
 		sh.closeCoproc()
 	}
-	if sh.unlist(j); variable != "" {
+	sh.unlist(j)
+	if variable != "" {
 		sh.set(variable, strconv.Itoa(j.pid()))
 	}
 	return status

@@ -108,7 +108,8 @@ func (sh *shell) callBuiltin(b builtin, args []string) int {
 	} else {
 		status = b.run(sh, args[1:])
 	}
-	if sh.flush(); sh.outErr != nil {
+	sh.flush()
+	if sh.outErr != nil {
 		err := sh.outErr
 		sh.outErr = nil
 		sh.collectSignals()
@@ -191,9 +192,10 @@ func (f flags) last(letters string) (letter byte) {
 // with + allows +x too. It reports a bad one.
 func (sh *shell) parseOptions(args []string, spec string) (opts flags, rest []string, ok bool) {
 	spec, allowPlus := strings.CutPrefix(spec, "+")
-	for len(args) > 0 && len(args[0]) > 1 && (args[0][0] == '-' || allowPlus && args[0][0] == '+') {
+	for len(args) > 0 && len(args[0]) > 1 && (args[0][0] == '-' || (allowPlus && args[0][0] == '+')) {
 		arg := args[0]
-		if args = args[1:]; arg == "--" {
+		args = args[1:]
+		if arg == "--" {
 			break
 		}
 		for i := 1; i < len(arg); i++ {

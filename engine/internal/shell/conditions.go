@@ -22,7 +22,8 @@ func (sh *shell) test(t *parse.Test, negated bool) (status int) {
 		status = statusOf(sh.test(t.Terms[0], !negated) != 0)
 	case "&&", "||":
 		for _, term := range t.Terms {
-			if status = sh.test(term, false); (status == 0) == (t.Op == "||") {
+			status = sh.test(term, false)
+			if (status == 0) == (t.Op == "||") {
 				break
 			}
 		}

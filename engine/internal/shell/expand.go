@@ -225,7 +225,7 @@ func (e *expander) list(values []string, star, quoted bool) {
 	if star || e.splitting {
 		separator = e.sh.separator()
 	}
-	apart := e.splitting && (quoted && !star || !quoted && separator == "")
+	apart := e.splitting && ((quoted && !star) || (!quoted && separator == ""))
 	e.sawList = e.sawList || apart
 	for i, value := range values {
 		switch {
@@ -243,7 +243,8 @@ func (e *expander) list(values []string, star, quoted bool) {
 // operand adds the word of ${name-word} or ${name+word}.
 func (e *expander) operand(w *parse.Word, quoted bool) {
 	outer, tilde, sawList := e.inOperand, e.tilde, e.sawList
-	if e.inOperand = true; tilde == tildeInAssign {
+	e.inOperand = true
+	if tilde == tildeInAssign {
 		e.tilde = tildeInValue
 	}
 	e.sh.descend()

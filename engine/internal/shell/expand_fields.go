@@ -63,7 +63,7 @@ func (e *expander) addQuoted(text string) {
 
 func (e *expander) addUnquoted(text string) {
 	e.add(text)
-	e.wild = e.wild || e.splitting && strings.ContainsAny(text, "*?[(")
+	e.wild = e.wild || (e.splitting && strings.ContainsAny(text, "*?[("))
 }
 
 func (e *expander) take() string {
@@ -112,7 +112,8 @@ func (e *expander) split(text string) {
 	ifs := e.sh.ifs()
 	for {
 		i, n := ifs.find(text)
-		if e.addUnquoted(text[:i]); n == 0 {
+		e.addUnquoted(text[:i])
+		if n == 0 {
 			return
 		}
 		switch {
@@ -132,7 +133,7 @@ func (e *expander) split(text string) {
 }
 
 // isIdle reports whether a delimiter is white space, of which a run counts once.
-func isIdle(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' }
+func isIdle(c byte) bool { return c == ' ' || ('\t' <= c && c <= '\r') }
 
 // delimiters is the value of IFS, ready for searching.
 type delimiters struct {

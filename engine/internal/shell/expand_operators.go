@@ -109,8 +109,10 @@ func matches(text string, pat *glob.Pattern, op string, empty bool) func(func(in
 				if end < 0 || !yield(start, end) || op == "/" || end == len(text) {
 					return
 				}
-				if from = end; start == end {
-					if from += charLength(text[end:], false); from == len(text) {
+				from = end
+				if start == end {
+					from += charLength(text[end:], false)
+					if from == len(text) {
 						return
 					}
 				}
@@ -176,7 +178,8 @@ func (sh *shell) changeCase(text, op string, pat *glob.Pattern) string {
 		} else {
 			out = append(out, text[:n]...)
 		}
-		if text = text[n:]; len(op) == 1 {
+		text = text[n:]
+		if len(op) == 1 {
 			break
 		}
 	}

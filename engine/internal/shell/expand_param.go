@@ -24,10 +24,11 @@ func (e *expander) param(p *parse.Param, quoted bool) {
 	var s subject
 	switch {
 	case p.Indirect && strings.HasPrefix(p.Op, "names"):
-		e.list(sh.namesWithPrefix(p.Name), p.Op == "names*", quoted || p.Op == "names*" && sh.separator() == "")
+		e.list(sh.namesWithPrefix(p.Name), p.Op == "names*", quoted || (p.Op == "names*" && sh.separator() == ""))
 		return
 	case p.Indirect:
-		if s = sh.indirect(p); s.all == '*' && p.Index != nil && !quoted && sh.separator() == "" {
+		s = sh.indirect(p)
+		if s.all == '*' && p.Index != nil && !quoted && sh.separator() == "" {
 			s.text, s.all = sh.join(s.values, " "), 0
 		} else if s.all != 0 && p.Index != nil && quoted && !e.splitting && sh.separator() != "" {
 			s.all = '*'
@@ -121,7 +122,8 @@ func (sh *shell) subject(r ref, withValues bool) subject {
 	case r.all == 0:
 		s.text, s.set = s.variable.Get(r.key)
 	default:
-		if s.set = s.variable.Len() > 0; withValues {
+		s.set = s.variable.Len() > 0
+		if withValues {
 			s.values = s.variable.Values()
 		}
 	}
@@ -142,12 +144,14 @@ func (sh *shell) readSpecial(s *subject) {
 	case "$":
 		s.text = strconv.Itoa(sh.pid)
 	case "!":
-		if s.set = sh.lastJob != 0; s.set {
+		s.set = sh.lastJob != 0
+		if s.set {
 			s.text = strconv.Itoa(sh.lastJob)
 		}
 	default:
 		n, err := strconv.Atoi(s.name)
-		if s.set = err == nil && n <= len(sh.args); n == 0 {
+		s.set = err == nil && n <= len(sh.args)
+		if n == 0 {
 			s.text = sh.name
 		} else if s.set {
 			s.text = sh.args[n-1]
@@ -169,11 +173,11 @@ func (sh *shell) indirect(p *parse.Param) subject {
 		s.text = sh.join(s.values, " ")
 	}
 	switch target := s.text; {
-	case !s.set && (s.special || s.variable != nil && !s.variable.Has(vars.Nameref)):
+	case !s.set && (s.special || (s.variable != nil && !s.variable.Has(vars.Nameref))):
 		return subject{}
 	case !s.set:
 		sh.abortf("%s: invalid indirect expansion", paramLabel(p)[1:])
-	case isNumber(target) || len(target) == 1 && strings.Contains("@*#?-$!", target):
+	case isNumber(target) || (len(target) == 1 && strings.Contains("@*#?-$!", target)):
 		return sh.subject(ref{name: target, special: true}, true)
 	case !isReference(target):
 		sh.abortf("%s: invalid variable name", target)
@@ -220,7 +224,7 @@ func (sh *shell) paramLength(p *parse.Param, s *subject) int {
 // testOperator handles - = ? and +. It reports whether the word took the subject's place.
 func (e *expander) testOperator(p *parse.Param, s *subject, quoted bool) bool {
 	sh := e.sh
-	missing := !s.set || p.Op[0] == ':' && sh.isEmpty(s, quoted)
+	missing := !s.set || (p.Op[0] == ':' && sh.isEmpty(s, quoted))
 	switch op := p.Op[len(p.Op)-1]; {
 	case missing == (op == '+'):
 		if op == '+' {
@@ -258,7 +262,7 @@ func (sh *shell) isEmpty(s *subject, quoted bool) bool {
 			return false
 		}
 	}
-	return len(s.values) < 2 || s.all == '*' && quoted && sh.separator() == ""
+	return len(s.values) < 2 || (s.all == '*' && quoted && sh.separator() == "")
 }
 
 // join is strings.Join within the memory budget.

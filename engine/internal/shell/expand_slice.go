@@ -90,8 +90,10 @@ func substring(text string, offset, length int64, bytes bool) (string, bool) {
 	if start < 0 {
 		return "", true
 	}
-	if text = text[start:]; length < 0 {
-		if length += countChars(text, bytes); length < 0 {
+	text = text[start:]
+	if length < 0 {
+		length += countChars(text, bytes)
+		if length < 0 {
 			return "", false
 		}
 	}

@@ -59,7 +59,7 @@ func (sh *shell) transformToAssignment(s *subject, wholeArray bool) {
 		sh.transform('Q', s)
 		s.values = append([]string{"set", "--"}, s.values...)
 		return
-	case s.variable == nil || !s.set && letters == "":
+	case s.variable == nil || (!s.set && letters == ""):
 		s.text, s.values = "", nil
 		return
 	case wholeArray:
@@ -70,7 +70,8 @@ func (sh *shell) transformToAssignment(s *subject, wholeArray bool) {
 	if value, _ := s.variable.Get(s.key); s.set {
 		text += "=" + sh.quoted(quote.Reusable, value)
 	}
-	if s.text, s.all = text, 0; letters != "" {
+	s.text, s.all = text, 0
+	if letters != "" {
 		s.text = "declare -" + letters + " " + text
 	}
 }

@@ -43,14 +43,15 @@ func (sh *shell) functionFrame() int {
 
 // retain charges for one more function, or refunds for one less.
 func (sh *shell) retain(f *function, change int) {
-	if f == nil || change < 0 && sh.sources[f.source] == 0 {
+	if f == nil || (change < 0 && sh.sources[f.source] == 0) {
 		return
 	}
 	if sh.sources == nil {
 		sh.sources = map[*source]int{}
 	}
 	cost := (f.Size + 8) * treeGrowth
-	if sh.sources[f.source] += change; sh.sources[f.source] == max(change, 0) {
+	sh.sources[f.source] += change
+	if sh.sources[f.source] == max(change, 0) {
 		cost += len(f.source.text)
 	}
 	if sh.sources[f.source] == 0 {
@@ -61,7 +62,7 @@ func (sh *shell) retain(f *function, change int) {
 
 func (sh *shell) defineFunction(c *parse.Function, line int) int {
 	name := c.Name.Text
-	if strings.ContainsAny(name, "$`'\"\\") || sh.opts[option.Posix] && !parse.IsName(name) {
+	if strings.ContainsAny(name, "$`'\"\\") || (sh.opts[option.Posix] && !parse.IsName(name)) {
 		sh.errorf("%v", identifierError(name))
 		return 1
 	}
@@ -72,7 +73,8 @@ func (sh *shell) defineFunction(c *parse.Function, line int) int {
 	f := &function{Function: c, source: sh.source, line: line}
 	old := sh.functions.entries[name]
 	if old != nil {
-		if f.attr = old.attr; f.attr&vars.ReadOnly != 0 {
+		f.attr = old.attr
+		if f.attr&vars.ReadOnly != 0 {
 			sh.errorf("%s: readonly function", name)
 			return 1
 		}
@@ -177,7 +179,8 @@ func (sh *shell) finishCall() {
 		sh.flow, sh.status = proceed, sh.beforeReturn
 	}
 	if sh.hasTrap(trapReturn) {
-		if sh.runTrap(trapReturn); sh.flow == returning {
+		sh.runTrap(trapReturn)
+		if sh.flow == returning {
 			sh.flow, status = proceed, sh.status
 		}
 	}
@@ -191,7 +194,8 @@ func (sh *shell) sourceText(file, text string, args []string) int {
 		sh.args = args
 	}
 	debug, hadDebug := sh.traps[trapDebug]
-	if hadDebug = hadDebug && !sh.opts[option.FuncTrace]; hadDebug {
+	hadDebug = hadDebug && !sh.opts[option.FuncTrace]
+	if hadDebug {
 		delete(sh.traps, trapDebug)
 	}
 	sh.frames = append(sh.frames, frame{name: "source", file: file, callLine: sh.line, args: args})
@@ -201,7 +205,7 @@ func (sh *shell) sourceText(file, text string, args []string) int {
 			sh.frames = sh.frames[:len(sh.frames)-1]
 			sh.traceLevel--
 			// Parameters that the file set for itself stay, outside a function.
-			unchanged := len(sh.args) == 0 || len(args) > 0 && &sh.args[len(sh.args)-1] == &args[len(args)-1]
+			unchanged := len(sh.args) == 0 || (len(args) > 0 && &sh.args[len(sh.args)-1] == &args[len(args)-1])
 			if len(args) > 0 && (unchanged || sh.localScope > 0) {
 				sh.args = outerArgs
 			}

@@ -29,7 +29,7 @@ func FuzzRun(f *testing.F) {
 		s := newSandbox(t)
 		s.timeout, s.memory = 50*time.Millisecond, 8<<20
 		r := s.run(script)
-		if r.leaked || r.stopped != nil && strings.Contains(r.stopped.Error(), "internal error") {
+		if r.leaked || (r.stopped != nil && strings.Contains(r.stopped.Error(), "internal error")) {
 			t.Errorf("got %+v", r)
 		}
 	})

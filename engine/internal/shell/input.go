@@ -44,10 +44,12 @@ func (sh *shell) runPiped(src *source) (replaced bool) {
 		parser.Config = sh.parseConfig(src)
 		line, err := parser.Next()
 		if err != nil {
-			if sh.syntaxError(src, err); !sh.survives(err) {
+			sh.syntaxError(src, err)
+			if !sh.survives(err) {
 				return false
 			}
-			if parser.SkipLine(); !err.InArray { // the parser may have read far past the fault
+			parser.SkipLine()
+			if !err.InArray { // the parser may have read far past the fault
 				parser = parse.NewParser(afterLines(line.Rest, err.Line-line.Number+1), err.Line+1, parse.Config{})
 			}
 			continue

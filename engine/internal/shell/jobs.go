@@ -142,7 +142,8 @@ func (sh *shell) unlist(j *job) {
 func (sh *shell) awaitAny(jobs []*job, deadline <-chan time.Time, interruptible bool) *job {
 	for {
 		cases := []reflect.SelectCase{receive(deadline), receive(sh.proc.Context().Done()), receive(sh.proc.Signaled())}
-		if sh.collectSignals(); interruptible && len(sh.pending) > 0 {
+		sh.collectSignals()
+		if interruptible && len(sh.pending) > 0 {
 			return nil
 		}
 		for _, j := range jobs {

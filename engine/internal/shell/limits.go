@@ -23,7 +23,8 @@ const (
 func (sh *shell) exceeded(message string) { sh.memory.Stop(&proc.LimitError{Message: message}) }
 
 func (sh *shell) descend() {
-	if sh.depth++; sh.depth > sh.deepest {
+	sh.depth++
+	if sh.depth > sh.deepest {
 		sh.deepen()
 	}
 }

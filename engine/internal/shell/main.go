@@ -42,7 +42,8 @@ func inNewShell(p *proc.Process, cmd proc.Command, run func(*shell)) int {
 	sh.deepest = min(sh.deepest+shellLevels, maxDepth)
 	sh.name = cmd.Args[0]
 	sh.opts[option.LoginShell] = strings.HasPrefix(sh.name, "-")
-	if sh.startedAs, _ = environmentValue(cmd.Env, "_"); sh.startedAs != "" {
+	sh.startedAs, _ = environmentValue(cmd.Env, "_")
+	if sh.startedAs != "" {
 		sh.lastArg = sh.startedAs
 	}
 	defer sh.vars.Release()
@@ -109,7 +110,8 @@ func (sh *shell) invoke(args []string) int {
 		sh.proc.Warn(sh.name + ": " + err.Error())
 		return 2
 	}
-	if sh.flush(); call.done {
+	sh.flush()
+	if call.done {
 		return 0
 	}
 	if call.interactive {
@@ -131,7 +133,7 @@ func (sh *shell) runStartupFile(call invocation) {
 		for _, name := range sh.functions.names() {
 			sh.unsetFunction(name)
 		}
-	case sh.opts[option.Posix] || sh.interactive && call.noRC:
+	case sh.opts[option.Posix] || (sh.interactive && call.noRC):
 	case sh.interactive:
 		file = cmp.Or(call.rcfile, sh.value("HOME")+"/.bashrc")
 	default:
@@ -151,10 +153,11 @@ var longOptions = strings.Fields("help init-file login noediting noprofile norc 
 func (sh *shell) parseInvocation(call *invocation) (err error) {
 	for err == nil && len(call.args) > 0 && !call.done {
 		arg := call.args[0]
-		if arg == "" || arg[0] != '-' && arg[0] != '+' {
+		if arg == "" || (arg[0] != '-' && arg[0] != '+') {
 			break
 		}
-		if call.args = call.args[1:]; arg == "-" || arg == "--" {
+		call.args = call.args[1:]
+		if arg == "-" || arg == "--" {
 			break
 		}
 		if slices.Contains(longOptions, arg[1:]) {
@@ -225,7 +228,8 @@ func (sh *shell) shortOption(call *invocation, sign, letter byte) error {
 			}
 			return nil
 		}
-		if o = option.Find(table, call.args[0]); o == nil {
+		o = option.Find(table, call.args[0])
+		if o == nil {
 			return fmt.Errorf("%s: invalid option name", call.args[0])
 		}
 		call.args = call.args[1:]

@@ -231,8 +231,9 @@ func (sh *shell) duplicate(r *parse.Redirect, number string, closing bool, saved
 		return fileError(strings.TrimSuffix(r.Target.Text, "-"), errno.EBADF)
 	}
 	// Bash moves a descriptor back only if its new place was taken before.
-	undo := saved.forChild || r.Var == "" && sh.proc.File(r.Descriptor()) != nil
-	switch err = sh.install(r, sh.proc.File(from).Retain(), saved); {
+	undo := saved.forChild || (r.Var == "" && sh.proc.File(r.Descriptor()) != nil)
+	err = sh.install(r, sh.proc.File(from).Retain(), saved)
+	switch {
 	case err != nil || !closing:
 	case undo:
 		sh.replace(from, nil, saved)

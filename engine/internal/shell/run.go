@@ -64,7 +64,7 @@ func (sh *shell) pipeline(p *parse.Pipeline, last bool) {
 	counts := true
 	if len(p.Commands) == 1 {
 		counts = sh.command(p.Commands[0], last && !p.Negated && !p.Timed)
-		if counts && sh.flow == proceed || len(sh.pipeStatus) == 0 {
+		if (counts && sh.flow == proceed) || len(sh.pipeStatus) == 0 {
 			sh.pipeStatus = append(sh.pipeStatus[:0], sh.status)
 		}
 	} else {
@@ -183,8 +183,9 @@ func (sh *shell) compound(cmd *parse.Command) (counts bool) {
 
 // announce makes cmd the current command, and reports whether the DEBUG trap lets it run.
 func (sh *shell) announce(cmd *parse.Command) bool {
-	if sh.line = cmd.Line; sh.inTrap == 0 {
+	sh.line = cmd.Line
+	if sh.inTrap == 0 {
 		sh.current = cmd
 	}
-	return !sh.hasTrap(trapDebug) || (sh.runTrap(trapDebug) == 0 || !sh.opts[option.ExtDebug]) && sh.flow == proceed
+	return !sh.hasTrap(trapDebug) || ((sh.runTrap(trapDebug) == 0 || !sh.opts[option.ExtDebug]) && sh.flow == proceed)
 }

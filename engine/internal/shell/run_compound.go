@@ -35,7 +35,8 @@ func (sh *shell) loopEnds() bool {
 	case returning:
 		return true
 	}
-	if sh.flowLeft--; sh.flowLeft > 0 {
+	sh.flowLeft--
+	if sh.flowLeft > 0 {
 		return true
 	}
 	ends := sh.flow == breaking
@@ -52,7 +53,8 @@ func (sh *shell) runWhile(c *parse.While) {
 			break
 		}
 		sh.list(c.Body, false)
-		if status = sh.status; sh.loopEnds() {
+		status = sh.status
+		if sh.loopEnds() {
 			break
 		}
 	}
@@ -75,13 +77,15 @@ func (sh *shell) runFor(cmd *parse.Command, c *parse.For) {
 		sh.runSelect(cmd, c, items)
 	}
 	for i := 0; i < len(items) && !c.Select; i++ {
-		if sh.traceHead(cmd); !sh.announce(cmd) {
+		sh.traceHead(cmd)
+		if !sh.announce(cmd) {
 			continue
 		}
 		if !sh.setLoopVariable(c.Name, items[i]) {
 			break
 		}
-		if sh.list(c.Body, false); sh.loopEnds() {
+		sh.list(c.Body, false)
+		if sh.loopEnds() {
 			break
 		}
 	}
@@ -104,7 +108,8 @@ func (sh *shell) runArithFor(cmd *parse.Command, c *parse.ArithFor) {
 			expr = &parse.Word{Text: "1", Plain: true}
 		}
 		sh.poll()
-		if sh.line = cmd.Line; sh.traps != nil {
+		sh.line = cmd.Line
+		if sh.traps != nil {
 			sh.announce(&parse.Command{Body: &parse.ArithCommand{Expr: expr}, Line: cmd.Line})
 		}
 		var n int64
@@ -114,18 +119,21 @@ func (sh *shell) runArithFor(cmd *parse.Command, c *parse.ArithFor) {
 	sh.loops++
 	for holds(c.Init); ok && holds(c.Cond); holds(c.Step) {
 		sh.list(c.Body, false)
-		if status = sh.status; sh.loopEnds() {
+		status = sh.status
+		if sh.loopEnds() {
 			break
 		}
 	}
 	sh.loops--
-	if sh.status = status; !ok {
+	sh.status = status
+	if !ok {
 		sh.status = 1
 	}
 }
 
 func (sh *shell) runCase(cmd *parse.Command, c *parse.Case) {
-	if sh.traceHead(cmd); !sh.announce(cmd) {
+	sh.traceHead(cmd)
+	if !sh.announce(cmd) {
 		return
 	}
 	subject := sh.text(c.Word)
@@ -134,10 +142,12 @@ func (sh *shell) runCase(cmd *parse.Command, c *parse.Case) {
 		if !fallen && !slices.ContainsFunc(item.Patterns, func(w *parse.Word) bool { return sh.matches(subject, w, sh.opts[option.ExtGlob]) }) {
 			continue
 		}
-		if sh.list(item.Body, false); len(item.Body) > 0 {
+		sh.list(item.Body, false)
+		if len(item.Body) > 0 {
 			status = sh.status
 		}
-		if fallen = item.End == ";&"; item.End == ";;" || sh.flow != proceed {
+		fallen = item.End == ";&"
+		if item.End == ";;" || sh.flow != proceed {
 			break
 		}
 	}

@@ -26,7 +26,8 @@ func (sh *shell) runSelect(cmd *parse.Command, c *parse.For, items []string) {
 			sh.status = sh.callBuiltin(builtins["echo"], []string{"echo"}) | 1
 			return
 		}
-		if reply = sh.value("REPLY"); reply == "" {
+		reply = sh.value("REPLY")
+		if reply == "" {
 			continue
 		}
 		choice := ""
@@ -36,7 +37,8 @@ func (sh *shell) runSelect(cmd *parse.Command, c *parse.For, items []string) {
 		if !sh.setLoopVariable(c.Name, choice) {
 			return
 		}
-		if sh.list(c.Body, false); sh.loopEnds() {
+		sh.list(c.Body, false)
+		if sh.loopEnds() {
 			return
 		}
 		reply = sh.value("REPLY")
@@ -62,7 +64,8 @@ func (sh *shell) printMenu(items []string) {
 		var line strings.Builder
 		for i, start, pad := row, 0, len(strconv.Itoa(rows)); i < len(items); i, start, pad = i+rows, start+width, digits {
 			entry := fmt.Sprintf("%*d) %s", pad, i+1, items[i])
-			if sh.write(&line, entry); i+rows < len(items) {
+			sh.write(&line, entry)
+			if i+rows < len(items) {
 				sh.write(&line, gap(start+utf8.RuneCountInString(entry), start+width))
 			}
 		}

@@ -215,7 +215,8 @@ func (s *Session) shrink(limit int) {
 		if s.vars.Charged() <= limit {
 			break
 		}
-		if s.vars.Remove(name, 0); i < mostNamed {
+		s.vars.Remove(name, 0)
+		if i < mostNamed {
 			s.dropped = append(s.dropped, name)
 		} else if i == mostNamed {
 			s.dropped = append(s.dropped, "and more")

@@ -159,7 +159,8 @@ func (sh *shell) catch(f func()) (left unwind) {
 			return
 		}
 		var ok bool
-		if left, ok = r.(unwind); !ok {
+		left, ok = r.(unwind)
+		if !ok {
 			panic(r)
 		}
 		sh.depth, sh.loops, sh.errExitIgnored, sh.arithDepth = depth, loops, ignored, arithDepth
@@ -196,7 +197,8 @@ func (sh *shell) abortf(format string, args ...any) {
 	if sh.opts[option.Posix] {
 		sh.die()
 	}
-	if sh.status = 1; sh.opts[option.ErrExit] && sh.errExitIgnored == 0 {
+	sh.status = 1
+	if sh.opts[option.ErrExit] && sh.errExitIgnored == 0 {
 		sh.exitInPlace(1)
 	}
 	panic(discardLine)

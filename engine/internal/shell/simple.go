@@ -42,7 +42,8 @@ func (sh *shell) simple(cmd *parse.Command, c *parse.Simple, last bool) {
 	default:
 		sh.callWithSetting(cmd, c, args, last)
 	}
-	if sh.lastArg = args[len(args)-1]; sh.deferred[sh.lastArg] != nil {
+	sh.lastArg = args[len(args)-1]
+	if sh.deferred[sh.lastArg] != nil {
 		sh.lastArg = sh.deferred[sh.lastArg].Name
 	}
 }
@@ -78,7 +79,8 @@ func (sh *shell) assignOnly(cmd *parse.Command, c *parse.Simple) {
 	for _, w := range c.Assigns {
 		sh.runAssignment(w)
 	}
-	if sh.lastArg = ""; len(cmd.Redirects) > 0 {
+	sh.lastArg = ""
+	if len(cmd.Redirects) > 0 {
 		saved := redirections{stdinRedirected: sh.stdinRedirected}
 		defer sh.restore(&saved)
 		if !sh.redirect(cmd.Redirects, &saved) {
@@ -134,7 +136,7 @@ func (sh *shell) unbind(bindings []binding, all bool) {
 	}
 	var survivors []survivor
 	for _, b := range bindings {
-		if v := sh.vars.At(b.name, sh.vars.Depth()); v != nil && all || v.Has(vars.Lasting) {
+		if v := sh.vars.At(b.name, sh.vars.Depth()); (v != nil && all) || v.Has(vars.Lasting) {
 			b.value, _ = v.Scalar()
 			survivors = append(survivors, survivor{b, v.Attr &^ (vars.Array | vars.Temporary)})
 		}
@@ -154,7 +156,7 @@ func (sh *shell) unbind(bindings []binding, all bool) {
 // call runs a function, a builtin or a program.
 func (sh *shell) call(args []string, last bool) int {
 	f := sh.functions.entries[args[0]]
-	if f == nil || sh.opts[option.Posix] && builtins[args[0]].special {
+	if f == nil || (sh.opts[option.Posix] && builtins[args[0]].special) {
 		return sh.callCommand(args, last)
 	}
 	if status := sh.proc.Gate().Screen(sh.proc, args); status != 0 {

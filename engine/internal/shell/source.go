@@ -44,7 +44,8 @@ func (sh *shell) admit(text string, counts parse.Counts) int {
 // survey parses as much of src as it can, so that the gate sees all of it before
 // any runs. A line that does not parse ends the list, with no commands.
 func (sh *shell) survey(src *source) (lines []*parse.Line, status int) {
-	if status = sh.admit(src.text, parse.Counts{}); status != 0 {
+	status = sh.admit(src.text, parse.Counts{})
+	if status != 0 {
 		return nil, status
 	}
 	parser := parse.NewParser(src.text, src.line, parse.Config{Extglob: true, CRLF: src.saved})
@@ -52,7 +53,8 @@ func (sh *shell) survey(src *source) (lines []*parse.Line, status int) {
 	const checkEvery = 8 << 20
 	checked := sh.memory.Mark()
 	parser.Spend = func(bytes int) {
-		if sh.memory.Hold(bytes); status == 0 && sh.memory.Mark() > checked+checkEvery {
+		sh.memory.Hold(bytes)
+		if status == 0 && sh.memory.Mark() > checked+checkEvery {
 			checked, status = sh.memory.Mark(), sh.admit(src.text, parser.Counts)
 		}
 		if status != 0 {
@@ -92,7 +94,7 @@ func (sh *shell) runSource(src *source, last bool) bool {
 	sound := status == 0
 	for i := 0; i < len(lines) && sh.flow == proceed; i++ {
 		line := lines[i]
-		if line.List == nil || sh.aliasesActive() || line.UsesExtglob && !sh.opts[option.ExtGlob] {
+		if line.List == nil || sh.aliasesActive() || (line.UsesExtglob && !sh.opts[option.ExtGlob]) {
 			sound = sh.runReparsed(src, line)
 			break
 		}
@@ -111,7 +113,8 @@ func (sh *shell) runReparsed(src *source, from *parse.Line) bool {
 		parser.Config = sh.parseConfig(src)
 		line, err := parser.Next()
 		if err != nil {
-			if sh.syntaxError(src, err); !sh.survives(err) {
+			sh.syntaxError(src, err)
+			if !sh.survives(err) {
 				return false
 			}
 			parser.SkipLine()
@@ -131,7 +134,7 @@ func (sh *shell) runReparsed(src *source, from *parse.Line) bool {
 
 // survives reports whether the shell goes on with the line after a syntax error.
 func (sh *shell) survives(err *parse.Error) bool {
-	return (err.InArray || sh.interactive && sh.invocation == "s" && sh.traceLevel == 0) && !sh.subshell && !sh.opts[option.ErrExit]
+	return (err.InArray || (sh.interactive && sh.invocation == "s" && sh.traceLevel == 0)) && !sh.subshell && !sh.opts[option.ErrExit]
 }
 
 func (sh *shell) runLine(line *parse.Line, last bool) {
@@ -172,7 +175,8 @@ func (sh *shell) syntaxError(src *source, err *parse.Error) {
 		}
 		n++
 	}
-	if sh.status = 2; err.InArray {
+	sh.status = 2
+	if err.InArray {
 		sh.status = 1
 	}
 }
@@ -229,7 +233,8 @@ func (sh *shell) readAll(f *proc.File) (string, error) {
 		n, err := sh.proc.Read(f, buf)
 		sh.poll()
 		sh.memory.Hold(2 * n)
-		if text = append(text, buf[:n]...); err == io.EOF {
+		text = append(text, buf[:n]...)
+		if err == io.EOF {
 			return string(text), nil
 		}
 		if err != nil {

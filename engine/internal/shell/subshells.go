@@ -104,7 +104,8 @@ func (sh *shell) startStages(commands []*parse.Command, open bool, detach func(*
 			}
 			input, next, sink = next, nil, nil
 		}, func(sub *shell) {
-			if sub.stdinRedirected = sub.stdinRedirected || i > 0; simple {
+			sub.stdinRedirected = sub.stdinRedirected || i > 0
+			if simple {
 				if len(commands) > 1 {
 					sub.subshells--
 				}
@@ -112,7 +113,8 @@ func (sh *shell) startStages(commands []*parse.Command, open bool, detach func(*
 			} else {
 				sub.loops = 0
 			}
-			if sub.forkedFor = cmd; detach != nil {
+			sub.forkedFor = cmd
+			if detach != nil {
 				sub.keepInherited()
 			}
 			sub.command(cmd, true)

@@ -46,7 +46,8 @@ func (sh *shell) commandSubstitution(c *parse.CommandSub) (text string) {
 func (sh *shell) substituteFile(r *parse.Redirect) (text string) {
 	name, err := sh.redirectTarget(r)
 	if err == nil {
-		if text, err = sh.readFile(name); err != nil {
+		text, err = sh.readFile(name)
+		if err != nil {
 			err = fileError(name, err)
 		}
 	}
@@ -106,7 +107,8 @@ func (sh *shell) processSubstitution(c *parse.ProcessSub) string {
 		for _, other := range sh.substitutions {
 			p.SetFile(other, nil)
 		}
-		if p.SetFile(theirFD, theirs.Retain()); c.Output {
+		p.SetFile(theirFD, theirs.Retain())
+		if c.Output {
 			p.Linger()
 		}
 	}, func(sub *shell) {

@@ -102,7 +102,8 @@ func (sh *shell) prompt(text string) string {
 	var b strings.Builder
 	for {
 		before, rest, found := strings.Cut(text, `\`)
-		if sh.write(&b, before); !found {
+		sh.write(&b, before)
+		if !found {
 			break
 		}
 		var decoded string
@@ -143,7 +144,8 @@ func (sh *shell) promptEscape(s string) (decoded, rest string) {
 	if n, err := strconv.ParseUint(s[:min(len(s), 3)], 8, 16); err == nil {
 		return strings.Trim(string([]byte{byte(n)}), "\x00"), s[min(len(s), 3):]
 	}
-	switch rest = s[1:]; {
+	rest = s[1:]
+	switch {
 	case promptLayouts[c] != "":
 		decoded = sh.formatTime(promptLayouts[c], time.Now())
 	case strings.HasPrefix(s, "D{"):

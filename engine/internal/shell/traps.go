@@ -44,7 +44,7 @@ func (sh *shell) inheritTraps(parent *shell) {
 	}
 	sh.running[trapExit], sh.parentTraps = false, maps.Clone(parent.traps)
 	for s, action := range parent.traps {
-		if action == "" || s == trapErr && sh.opts[option.ErrTrace] || (s == trapDebug || s == trapReturn) && sh.opts[option.FuncTrace] {
+		if action == "" || (s == trapErr && sh.opts[option.ErrTrace]) || ((s == trapDebug || s == trapReturn) && sh.opts[option.FuncTrace]) {
 			if sh.traps == nil {
 				sh.traps = map[proc.Signal]string{}
 			}
@@ -79,7 +79,7 @@ func (sh *shell) showTraps(hidden [3]string) {
 // runTrap runs an action without disturbing $?, and returns its status.
 func (sh *shell) runTrap(s proc.Signal) int {
 	action := sh.traps[s]
-	if action == "" || sh.running[s] && (s > lastSignal || s == trapExit) {
+	if action == "" || (sh.running[s] && (s > lastSignal || s == trapExit)) {
 		return 0
 	}
 	status, pipeStatus, lastArg, outerStatus := sh.status, slices.Clone(sh.pipeStatus), sh.lastArg, sh.trapStatus
@@ -141,11 +141,13 @@ func (sh *shell) setTrap(s proc.Signal, action string) {
 	if sh.ignoredFromStart(s) {
 		return
 	}
-	if sh.parentTraps = nil; sh.traps == nil {
+	sh.parentTraps = nil
+	if sh.traps == nil {
 		sh.traps = map[proc.Signal]string{}
 	}
 	sh.memory.Keep(len(action) - max(len(sh.traps[s]), len("-")))
-	if sh.traps[s] = strings.Clone(action); action == "-" {
+	sh.traps[s] = strings.Clone(action)
+	if action == "-" {
 		delete(sh.traps, s)
 	}
 	if s == trapExit {
@@ -163,7 +165,7 @@ func (sh *shell) updateDisposition(s proc.Signal) {
 	switch action, trapped := sh.traps[s]; {
 	case trapped && action == "":
 		sh.proc.SetDisposition(s, proc.Ignore)
-	case trapped || sh.hasTrap(trapExit) && slices.Contains(fatalSignals, s):
+	case trapped || (sh.hasTrap(trapExit) && slices.Contains(fatalSignals, s)):
 		sh.proc.SetDisposition(s, proc.Catch)
 	default:
 		sh.proc.SetDisposition(s, proc.Default)
@@ -181,8 +183,9 @@ func builtinTrap(sh *shell, args []string) int {
 		return sh.printTraps(args)
 	}
 	action := "-"
-	if _, isSignal := parseSignal(args[0]); !isSignal || len(args) > 1 && !isNumber(args[0]) {
-		if action, args = args[0], args[1:]; len(args) == 0 {
+	if _, isSignal := parseSignal(args[0]); !isSignal || (len(args) > 1 && !isNumber(args[0])) {
+		action, args = args[0], args[1:]
+		if len(args) == 0 {
 			return sh.usage()
 		}
 	}
@@ -248,7 +251,7 @@ func parseSignal(text string) (proc.Signal, bool) {
 	}
 	text = strings.ToUpper(text)
 	for s := trapExit; s <= trapReturn; s++ {
-		if name := signalName(s); name != "" && (text == name || text == "SIG"+name && s != trapExit && s <= lastSignal) {
+		if name := signalName(s); name != "" && (text == name || (text == "SIG"+name && s != trapExit && s <= lastSignal)) {
 			return s, true
 		}
 	}

@@ -91,7 +91,8 @@ func (sh *shell) resolve(name string) ref {
 	}
 	sh.descend()
 	r, err := sh.reference(target)
-	if sh.ascend(); err != nil && !r.outOfRange {
+	sh.ascend()
+	if err != nil && !r.outOfRange {
 		sh.abort(err)
 	}
 	return r
@@ -136,7 +137,7 @@ func (sh *shell) writable(r ref) (*vars.Var, error) {
 		return nil, errCircular
 	case v.Has(vars.ReadOnly):
 		return nil, readonlyError(r.name)
-	case r.outOfRange || r.all != 0 && !v.Has(vars.Assoc):
+	case r.outOfRange || (r.all != 0 && !v.Has(vars.Assoc)):
 		return nil, fmt.Errorf("%s: bad array subscript", r.name)
 	}
 	return v, nil
@@ -152,7 +153,8 @@ func (sh *shell) assign(r ref, value string, appending bool) error {
 		r.key = vars.Key{Name: string(r.all)}
 	}
 	if v.Has(vars.Integer | vars.Lower | vars.Upper | vars.Capitalize | vars.Nameref) {
-		if value, err = sh.convert(r, value, appending); err != nil {
+		value, err = sh.convert(r, value, appending)
+		if err != nil {
 			return err
 		}
 		appending = false
@@ -161,7 +163,8 @@ func (sh *shell) assign(r ref, value string, appending bool) error {
 		sh.assignDynamic(r, value)
 		return nil
 	}
-	if v = sh.edit(r); r.element && !v.Has(vars.Array) {
+	v = sh.edit(r)
+	if r.element && !v.Has(vars.Array) {
 		v.Attr &^= vars.Nameref
 		v.MakeArray(vars.Indexed)
 	}
@@ -187,7 +190,8 @@ func (sh *shell) convert(r ref, value string, appending bool) (string, error) {
 	if attr&vars.Integer != 0 {
 		return strconv.FormatInt(sh.mustEvaluate(old)+sh.mustEvaluate(value), 10), nil
 	}
-	switch value = old + value; {
+	value = old + value
+	switch {
 	case attr&vars.Nameref != 0 && !r.element && !isReference(value):
 		return "", identifierError(value)
 	case attr&vars.Upper != 0:
@@ -236,7 +240,7 @@ func (sh *shell) unsetVariable(name string) {
 func (sh *shell) environment() []string {
 	env := make([]string, 0, 16)
 	sh.vars.Each(func(name string, v *vars.Var) {
-		for v != nil && (!v.Has(vars.Exported) || !v.IsSet() && !v.Has(vars.Dynamic)) {
+		for v != nil && (!v.Has(vars.Exported) || (!v.IsSet() && !v.Has(vars.Dynamic))) {
 			v = v.Outer()
 		}
 		if v == nil || v.Has(vars.Array) {

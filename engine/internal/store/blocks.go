@@ -18,7 +18,8 @@ type blockWriter struct {
 
 func (w *blockWriter) start(db *database) (err error) {
 	w.db, w.needed = db, map[content.Sum]bool{}
-	if w.find, err = db.Prepare("SELECT count(*) FROM blocks WHERE sum = ?"); err != nil {
+	w.find, err = db.Prepare("SELECT count(*) FROM blocks WHERE sum = ?")
+	if err != nil {
 		return err
 	}
 	w.insert, err = db.Prepare("INSERT INTO blocks VALUES (?, ?)")

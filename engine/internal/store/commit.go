@@ -180,7 +180,8 @@ func (w *writer) writeHistory(h *history.History) error {
 		}
 		var steps []byte
 		if call.Steps != nil {
-			if steps, err = w.encode(sidesOf(call.Steps)); err != nil {
+			steps, err = w.encode(sidesOf(call.Steps))
+			if err != nil {
 				return err
 			}
 			steps = seal(steps)

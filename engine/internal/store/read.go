@@ -57,7 +57,8 @@ func (f *File) Read(adopt func(Update) error) (err error) {
 	var update Update
 	var now head
 	err = f.db.transaction("BEGIN", func() (err error) {
-		if now, raw, err = f.db.head(); err != nil {
+		now, raw, err = f.db.head()
+		if err != nil {
 			return err
 		}
 		if f.rawHead == nil && info.Size() <= checkedWhole {

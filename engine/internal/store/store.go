@@ -134,7 +134,8 @@ func open(path string) (_ *database, err error) {
 	if application != applicationID || version != format || !slices.Equal(schema, tables) {
 		return nil, damaged(errors.New("it is a database, but not of this format"))
 	}
-	if db.readHead, err = db.Prepare("SELECT data FROM head WHERE id = 1"); err != nil {
+	db.readHead, err = db.Prepare("SELECT data FROM head WHERE id = 1")
+	if err != nil {
 		return nil, err
 	}
 	db.readBlock, err = db.Prepare("SELECT data FROM blocks WHERE sum = ? AND length(data) <= ?")

@@ -120,14 +120,15 @@ func FuzzCalls(f *testing.F) {
 			for len(program) > 0 {
 				c, args := calls[int(next())%len(calls)], make([]uint64, 9)
 				for i := range c.parameters {
-					if args[i] = uint64(next()); args[i] >= 250 {
+					args[i] = uint64(next())
+					if args[i] >= 250 {
 						args[i] = []uint64{511, 512, 1<<31 - 1, 1<<32 - 1, 1 << 63, 1<<64 - 1}[args[i]-250]
 					}
 				}
 				c.invoke(g, args)
 			}
 		})
-		if stop != nil && strings.Contains(stop.Error(), "internal error") || !bytes.Equal(memory[512:], make([]byte, 512)) {
+		if (stop != nil && strings.Contains(stop.Error(), "internal error")) || !bytes.Equal(memory[512:], make([]byte, 512)) {
 			t.Errorf("%v, or memory past the end was written", stop)
 		}
 	})

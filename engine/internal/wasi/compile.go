@@ -60,7 +60,8 @@ func (m *Module) compile(binary []byte, cacheDir string) (err error) {
 		config = wazero.NewRuntimeConfigInterpreter()
 	}
 	if cacheDir != "" {
-		if m.cache, err = wazero.NewCompilationCacheWithDir(cacheDir); err != nil {
+		m.cache, err = wazero.NewCompilationCacheWithDir(cacheDir)
+		if err != nil {
 			return err
 		}
 		config = config.WithCompilationCache(m.cache)

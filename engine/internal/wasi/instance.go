@@ -29,7 +29,8 @@ func (m *Module) instantiate(g *guest, charged bool) (in *instance, err error) {
 	}
 	defer func() {
 		if r := recover(); r != nil {
-			if err, _ = r.(error); err == nil {
+			err, _ = r.(error)
+			if err == nil {
 				err = fmt.Errorf("%v", r)
 			}
 		}
@@ -37,7 +38,8 @@ func (m *Module) instantiate(g *guest, charged bool) (in *instance, err error) {
 			memory.Free()
 		}
 	}()
-	if g.memory = memory; charged {
+	g.memory = memory
+	if charged {
 		memory.user = g
 	}
 	config := wazero.NewModuleConfig().WithName("").WithStartFunctions()

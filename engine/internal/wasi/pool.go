@@ -62,7 +62,8 @@ func (m *Module) runPooled(g *guest) (int, error) {
 	if in == nil {
 		// Never wait for one that is in use: the commands that hold the others may be waiting for this.
 		var err error
-		if in, err = m.instantiate(g, false); err != nil {
+		in, err = m.instantiate(g, false)
+		if err != nil {
 			return 0, err
 		}
 		in.findExports()
@@ -75,7 +76,7 @@ func (m *Module) runPooled(g *guest) (int, error) {
 	in.memory.user = nil
 	g.closeFiles()
 	// Memory cannot shrink, and a deep recursion leaves a large native stack behind.
-	if in.memory.size != m.pool.size || err != nil && g.stopped == nil {
+	if in.memory.size != m.pool.size || (err != nil && g.stopped == nil) {
 		in.close()
 	} else {
 		m.pool.put(in)

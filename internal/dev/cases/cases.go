@@ -89,7 +89,7 @@ func (a Answer) String() string {
 	b.WriteByte('\n')
 	for line := range strings.Lines(a.Stdout) {
 		text, ended := strings.CutSuffix(line, "\n")
-		hidden := strings.ContainsFunc(text, func(r rune) bool { return r == '\uFFFD' || r != '\t' && !strconv.IsPrint(r) })
+		hidden := strings.ContainsFunc(text, func(r rune) bool { return r == '\uFFFD' || (r != '\t' && !strconv.IsPrint(r)) })
 		if ended && !hidden && text == strings.TrimRight(text, " \t") {
 			b.WriteString(strings.TrimSuffix("| "+text, " ") + "\n")
 		} else {

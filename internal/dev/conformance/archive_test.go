@@ -45,7 +45,8 @@ func zipOf(t *testing.T, content []byte, members ...member) []byte {
 	w := zip.NewWriter(&archive)
 	for _, m := range members {
 		h, data := &zip.FileHeader{Name: m.name, Method: zip.Deflate}, content
-		if h.SetMode(0o777); m.symlink != "" {
+		h.SetMode(0o777)
+		if m.symlink != "" {
 			h.SetMode(fs.ModeSymlink | 0o777)
 			data = []byte(m.symlink)
 		} else if strings.HasSuffix(m.name, "/") {

@@ -15,7 +15,8 @@ func similarTexts(rng *rand.Rand) string {
 	words := func(sizes ...int) []string {
 		list := make([]string, sizes[rng.IntN(len(sizes))])
 		for i := range list {
-			if list[i] = common[rng.IntN(len(common))]; rng.Float64() < uniqueShare {
+			list[i] = common[rng.IntN(len(common))]
+			if rng.Float64() < uniqueShare {
 				list[i] = fmt.Sprint(rng.IntN(1e4))
 			}
 		}

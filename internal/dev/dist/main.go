@@ -45,7 +45,8 @@ func goTool(goos, goarch string, args ...string) (string, error) {
 
 func build(version string) error {
 	addOns, err := readAddOns()
-	if err = errors.Join(err, removeOldArchives()); err != nil {
+	err = errors.Join(err, removeOldArchives())
+	if err != nil {
 		return err
 	}
 	var checksums []byte
@@ -74,7 +75,8 @@ func build(version string) error {
 				err = publish(stem+".tar.gz", packTar, files)
 			}
 			files["manifest.json"] = &fstest.MapFile{Data: bundleManifest(version, goos), Mode: 0o644, ModTime: packedAt}
-			if err = errors.Join(err, publish(stem+".mcpb", packZip, files)); err != nil {
+			err = errors.Join(err, publish(stem+".mcpb", packZip, files))
+			if err != nil {
 				return err
 			}
 		}

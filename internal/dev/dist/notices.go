@@ -41,7 +41,8 @@ func thirdPartyNotices(goos, goarch string) ([]byte, error) {
 					continue
 				}
 				text, err := os.ReadFile(file)
-				if seen[file] = true; err != nil {
+				seen[file] = true
+				if err != nil {
 					return nil, err
 				}
 				notices = fmt.Appendf(notices, "==== %s: %s\n\n%s\n", title, filepath.ToSlash(file[len(root)+1:]), text)

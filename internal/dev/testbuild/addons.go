@@ -52,7 +52,8 @@ func SmallAddOn(t testing.TB, edit func(*addon.Manifest)) string {
 	text, err := json.Marshal(manifest)
 	file := filepath.Join(t.TempDir(), "small.zip")
 	content := zipOf(t, addon.ManifestFile, string(text), "seven.wasm", exitSeven, addon.LibraryFile, library)
-	if err = errors.Join(err, os.WriteFile(file, []byte(content), 0o644)); err != nil {
+	err = errors.Join(err, os.WriteFile(file, []byte(content), 0o644))
+	if err != nil {
 		t.Fatal(err)
 	}
 	return file

@@ -18,7 +18,8 @@ func Available() bool {
 // Build compiles the package in dir. goos is "wasip1", or "" for this machine.
 func Build(output, dir, goos string) error {
 	cmd := exec.Command("go", "build", "-o", output, ".")
-	if cmd.Dir = dir; goos == "wasip1" {
+	cmd.Dir = dir
+	if goos == "wasip1" {
 		cmd.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
 	}
 	if out, err := cmd.CombinedOutput(); err != nil {

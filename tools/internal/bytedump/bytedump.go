@@ -46,7 +46,8 @@ func (s *Stream) Read(p []byte) (int, error) {
 			s.Opened = true
 			n, err = s.file.Read(p[:min(int64(len(p)), s.allowed)])
 		}
-		if s.allowed -= int64(n); err == nil {
+		s.allowed -= int64(n)
+		if err == nil {
 			return n, nil
 		} else if err != io.EOF {
 			s.call.Errorf("%s: %v", cli.QuoteIfNeeded(s.name), err)

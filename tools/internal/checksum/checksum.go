@@ -84,7 +84,8 @@ func digest(algorithm string, f sys.File) (string, error) {
 
 // escape returns a name as one line, and the backslash that then starts that line.
 func escape(name string) (escaped, mark string) {
-	if escaped = strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\r", `\r`).Replace(name); escaped != name {
+	escaped = strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\r", `\r`).Replace(name)
+	if escaped != name {
 		mark = `\`
 	}
 	return escaped, mark

@@ -18,11 +18,13 @@ func (s *Summer) parseClaim(line string) (claim, bool) {
 	line, escaped := strings.CutPrefix(strings.TrimLeft(line, " \t"), `\`)
 	k := claim{algorithm: s.Algorithm}
 	tag, rest, _ := strings.Cut(line, "(")
-	if tag = strings.TrimSpace(tag); strings.Contains(rest, ")") && (tag == s.Algorithm || (s.Name == "cksum" || s.Name == "shasum") && NewHash(tag) != nil) {
+	tag = strings.TrimSpace(tag)
+	if strings.Contains(rest, ")") && (tag == s.Algorithm || ((s.Name == "cksum" || s.Name == "shasum") && NewHash(tag) != nil)) {
 		end := strings.LastIndexByte(rest, ')')
 		k = claim{tag, strings.TrimLeft(rest[end+1:], " \t="), rest[:end]}
 	} else if i := strings.IndexAny(line, " \t"); i > 0 && i+1 < len(line) {
-		if k.sum, k.name = line[:i], line[i+1:]; len(k.name) > 1 && (k.name[0] == ' ' || k.name[0] == '*') {
+		k.sum, k.name = line[:i], line[i+1:]
+		if len(k.name) > 1 && (k.name[0] == ' ' || k.name[0] == '*') {
 			k.name = k.name[1:]
 		}
 	}
@@ -76,7 +78,8 @@ func (s *Summer) test(k claim) (outcome int) {
 		sum, err = digest(k.algorithm, f)
 		f.Release()
 	}
-	switch outcome = matching; {
+	outcome = matching
+	switch {
 	case err == sys.ENOENT && s.ignoreMissing:
 		return skipped
 	case err != nil:
@@ -99,7 +102,7 @@ func (s *Summer) summarize(counts [skipped + 1]int, list string) {
 		s.Errorf("%s: no properly formatted checksum lines found", list)
 		return
 	}
-	if counts[unreadable]+counts[different] > 0 || counts[matching] == 0 || s.strict && counts[malformed] > 0 {
+	if counts[unreadable]+counts[different] > 0 || counts[matching] == 0 || (s.strict && counts[malformed] > 0) {
 		s.Status = 1
 	}
 	if s.chatter == 's' {

@@ -14,7 +14,8 @@ func (c *Call) SingleFormat(format string) (before string, spec cformat.Spec, af
 		more, rest, found = strings.Cut(rest[1:], "%")
 		before += "%" + more
 	}
-	switch spec, rest = cformat.ParseSpec(rest, "L"); {
+	spec, rest = cformat.ParseSpec(rest, "L")
+	switch {
 	case !found:
 		c.Fatalf("format %s has no %% directive", QuoteValue(format))
 	case spec.Width == cformat.FromArgument || spec.Precision == cformat.FromArgument:

@@ -11,7 +11,7 @@ func (o *Options) Parse() []string {
 		arg := args[0]
 		args = args[1:]
 		switch {
-		case optionsEnded || len(arg) < 2 || arg[0] != '-' || o.IsOperand != nil && o.IsOperand(arg):
+		case optionsEnded || len(arg) < 2 || arg[0] != '-' || (o.IsOperand != nil && o.IsOperand(arg)):
 			operands = append(operands, arg)
 			optionsEnded = optionsEnded || o.StopAtOperand
 			if o.OnOperand != nil {
@@ -103,7 +103,7 @@ func (o *Options) long(prefix, arg string) (found option, foundName string) {
 				if name == prefix {
 					return opt, name
 				}
-				ambiguous = ambiguous || foundName != "" && found.names != opt.names && foundName != name
+				ambiguous = ambiguous || (foundName != "" && found.names != opt.names && foundName != name)
 				candidates += " '--" + name + "'"
 				if foundName == "" {
 					found, foundName = opt, name

@@ -60,7 +60,8 @@ type sizes struct{ Files, packed, plain, overhead int64 }
 
 func New(c *cli.Call, d Dialect) (*compressor, *cli.Options) {
 	z := &compressor{Call: c, Dialect: d, SaveName: true, ToStdout: strings.HasSuffix(c.Name, "cat")}
-	if z.Decompress = c.Name != string(d.Format); d.Format == codec.Gzip || d.Format == codec.Zstd {
+	z.Decompress = c.Name != string(d.Format)
+	if d.Format == codec.Gzip || d.Format == codec.Zstd {
 		c.Name = string(d.Format)
 	}
 	o := c.Options("[OPTION]... [FILE]...", "Compress or decompress each FILE, or standard input.")
@@ -96,10 +97,10 @@ func (z *compressor) Run(names []string) {
 
 func (z *compressor) complain(p Problem, name, detail string) {
 	c := z.Complaints[p]
-	if z.Status == 0 || c.Status != 0 && c.Status != z.Warning {
+	if z.Status == 0 || (c.Status != 0 && c.Status != z.Warning) {
 		z.Status = c.Status
 	}
-	if !z.Quiet || c.Status != 0 && c.Status != z.Warning {
+	if !z.Quiet || (c.Status != 0 && c.Status != z.Warning) {
 		z.Stderrf("%s\n", strings.NewReplacer("{self}", z.Name, "{name}", name, "{detail}", detail).Replace(c.Text))
 	}
 }
@@ -172,7 +173,8 @@ func (z *compressor) walk(dir string) {
 
 func (z *compressor) DeclareSuffix(o *cli.Options) {
 	o.Value("S,suffix", "TEXT", "end compressed files' names with TEXT", func(v string) {
-		if z.suffix = v; v == "" || strings.Contains(v, "/") {
+		z.suffix = v
+		if v == "" || strings.Contains(v, "/") {
 			z.Fatalf("invalid suffix '%s'", v)
 		}
 	})

@@ -32,7 +32,8 @@ type conversion struct {
 func (z *compressor) convert(f sys.File, name string, info sys.Info) {
 	v := &conversion{compressor: z, name: name, shown: cmp.Or(name, z.Stdin), counted: codec.Counter{From: f}}
 	v.source = codec.Buffer(&v.counted)
-	if v.content = v.source; z.Decompress && !v.open() {
+	v.content = v.source
+	if z.Decompress && !v.open() {
 		return
 	}
 	if !z.Decompress && z.SaveName && name != "" {
@@ -50,7 +51,7 @@ func (z *compressor) convert(f sys.File, name string, info sys.Info) {
 		err = v.pour(&out)
 	case z.test:
 		err = v.pour(&out)
-	case z.ToStdout || name == "" && z.Output == "":
+	case z.ToStdout || (name == "" && z.Output == ""):
 		out.To = sys.Stdout
 		err = v.pour(&out)
 	default:
@@ -90,7 +91,8 @@ func (v *conversion) open() bool {
 		return false
 	}
 	var err error
-	if v.content, err = codec.NewReader(format, v.source); err != nil {
+	v.content, err = codec.NewReader(format, v.source)
+	if err != nil {
 		v.fail("", err)
 	} else if g, ok := v.content.(*codec.GzipReader); ok {
 		v.origin = g.Origin
@@ -181,7 +183,8 @@ func (v *conversion) pour(out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if _, err = codec.Copy(w, v.content); err != nil {
+	_, err = codec.Copy(w, v.content)
+	if err != nil {
 		return err
 	}
 	return cmp.Or(w.Close(), buffered.Flush())
@@ -196,7 +199,8 @@ func (v *conversion) trailer(out io.Writer) error {
 	garbage := false
 	err := cli.EachBlock(v.source, func(block []byte) { garbage = garbage || lines.Count(block, 0) < len(block) })
 	if garbage {
-		if v.Status = cmp.Or(v.Status, 2); !v.Quiet {
+		v.Status = cmp.Or(v.Status, 2)
+		if !v.Quiet {
 			v.Stderrf("\n%s: %s: decompression OK, trailing garbage ignored\n", v.Name, v.shown)
 		}
 	}

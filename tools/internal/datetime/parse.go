@@ -77,7 +77,7 @@ func (p *parser) relative() bool {
 	if p.accept("a") {
 		sign = p.got[0].value
 	}
-	p.bad = p.bad || count.kind == decimal && (unit.unit != seconds || unit.value != 1) || unit.value > 1 && count.digits > 12
+	p.bad = p.bad || (count.kind == decimal && (unit.unit != seconds || unit.value != 1)) || (unit.value > 1 && count.digits > 12)
 	p.shift[unit.unit] += sign * count.value * unit.value
 	p.shift[nanos] += sign * count.nanos
 	p.shifted = true
@@ -91,11 +91,13 @@ func (p *parser) date() bool {
 	}
 	switch {
 	case p.accept("nss"):
-		if set(p.got[0], -p.got[1].value, -p.got[2].value); p.accept("T") {
+		set(p.got[0], -p.got[1].value, -p.got[2].value)
+		if p.accept("T") {
 			p.bad = !p.clock() || p.bad
 		}
 	case p.accept("n/n/n"):
-		if set(p.got[4], p.got[0].value, p.got[2].value); p.got[0].digits >= 4 {
+		set(p.got[4], p.got[0].value, p.got[2].value)
+		if p.got[0].digits >= 4 {
 			set(p.got[0], p.got[2].value, p.got[4].value)
 		}
 	case p.accept("n/n"):
@@ -118,8 +120,8 @@ func (p *parser) date() bool {
 }
 
 func (p *parser) clock() bool {
-	hourAlone := strings.HasPrefix(p.kinds, "np") || strings.HasPrefix(p.kinds, "ns") && !strings.HasPrefix(p.kinds, "nsu")
-	matched := p.accept("n:n:n", "n:n:f", "n:n") || hourAlone && p.accept("n")
+	hourAlone := strings.HasPrefix(p.kinds, "np") || (strings.HasPrefix(p.kinds, "ns") && !strings.HasPrefix(p.kinds, "nsu"))
+	matched := p.accept("n:n:n", "n:n:f", "n:n") || (hourAlone && p.accept("n"))
 	if !matched {
 		return false
 	}

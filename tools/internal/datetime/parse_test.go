@@ -40,7 +40,8 @@ func FuzzParseAndFormat(f *testing.F) {
 			t.Skip("a zone's name needs a sandbox")
 		}
 		parsed, ok := Parse(nil, text, time.Unix(1772323200, 0).UTC())
-		if strftime.Format(format, parsed); !ok || parsed.Year() < 100 || parsed.Year() > 9999 {
+		strftime.Format(format, parsed)
+		if !ok || parsed.Year() < 100 || parsed.Year() > 9999 {
 			return
 		}
 		if again, ok := Parse(nil, strftime.Format("%F %T.%N %z", parsed), parsed); !ok || !again.Equal(parsed) {

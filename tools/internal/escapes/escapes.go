@@ -14,7 +14,8 @@ import (
 func WriteEscaped(c *cli.Call, text, letters string) {
 	for {
 		before, rest, found := strings.Cut(text, `\`)
-		if c.Out.String(before); !found {
+		c.Out.String(before)
+		if !found {
 			return
 		}
 		if len(rest) > 1 && rest[0] == '0' && rest[1]-'0' < 8 {
@@ -33,13 +34,14 @@ func WriteEscape(c *cli.Call, text, letters string) string {
 	case strings.HasPrefix(text, "c"):
 		c.Exit(0)
 	case strict && text != "" && (text[0] == 'x' || text[0]|0x20 == 'u'):
-		if n = 5; text[0] == 'U' {
+		n = 5
+		if text[0] == 'U' {
 			n = 9
 		}
 		code, err := strconv.ParseUint(text[1:min(n, len(text))], 16, 31)
 		if err != nil || len(text) < n {
 			c.Fatalf("missing hexadecimal number in escape")
-		} else if !utf8.ValidRune(rune(code)) || code < 0xa0 && !strings.ContainsRune("$@`", rune(code)) {
+		} else if !utf8.ValidRune(rune(code)) || (code < 0xa0 && !strings.ContainsRune("$@`", rune(code))) {
 			c.Fatalf(`invalid universal character name \%c%0*x`, text[0], n-1, code)
 		}
 		c.Out.String(string(rune(code)))

@@ -53,7 +53,7 @@ func (s *Selection) Label(name string) {
 }
 
 func (s *Selection) Each(names []string, show func(f sys.File, name string) error) {
-	s.verbose = s.verbose || len(names) > 1 && !s.quiet
+	s.verbose = s.verbose || (len(names) > 1 && !s.quiet)
 	for _, name := range names {
 		f, err := cli.OpenInput(name)
 		if err != nil {
@@ -95,7 +95,8 @@ func (s *Selection) startOfLast(data []byte) int {
 	}
 	at := len(data) - 1
 	for n := s.Count; n > 0; n-- {
-		if at = lines.LastIndex(data[:max(at, 0)], s.End); at < 0 {
+		at = lines.LastIndex(data[:max(at, 0)], s.End)
+		if at < 0 {
 			return -1
 		}
 	}
@@ -113,7 +114,8 @@ func (s *Selection) Last(f sys.File, use func([]byte)) ([]byte, error) {
 		threshold = 2 * len(kept)
 	}
 	err := cli.EachBlock(f, func(block []byte) {
-		if kept = append(kept, block...); len(kept) > threshold {
+		kept = append(kept, block...)
+		if len(kept) > threshold {
 			trim()
 		}
 	})

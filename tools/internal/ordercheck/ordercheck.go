@@ -22,7 +22,8 @@ func (k *OrderCheck) Applies(side int) bool {
 }
 
 func (k *OrderCheck) Report(c *cli.Call, side int, message string) {
-	if c.Errorf("%s", message); k.always {
+	c.Errorf("%s", message)
+	if k.always {
 		c.Exit(1)
 	}
 	k.warned[side] = true

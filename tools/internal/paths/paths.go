@@ -19,7 +19,8 @@ func TrimSlashes(name string) string {
 
 // Base returns the last component.
 func Base(name string) string {
-	if name = TrimSlashes(name); name == "/" {
+	name = TrimSlashes(name)
+	if name == "/" {
 		return name
 	}
 	return name[strings.LastIndexByte(name, '/')+1:]
@@ -103,7 +104,8 @@ func Resolve(name string, need Existence, follow bool) (string, error) {
 	resolved, links := "/", 0
 	for name != "" {
 		part, rest, more := strings.Cut(name, "/")
-		if name = rest; part == "" || part == "." {
+		name = rest
+		if part == "" || part == "." {
 			continue
 		} else if part == ".." {
 			resolved = Dir(resolved)
@@ -112,7 +114,8 @@ func Resolve(name string, need Existence, follow bool) (string, error) {
 		next := Join(resolved, part)
 		info, err := Stat(next, !follow)
 		if err == nil && info.Mode.IsSymlink() {
-			if links++; links > maxLinks {
+			links++
+			if links > maxLinks {
 				err = sys.ELOOP
 			} else if name, err = splice(next, rest, more); err == nil {
 				if name[0] == '/' {
@@ -129,7 +132,7 @@ func Resolve(name string, need Existence, follow bool) (string, error) {
 				continue
 			}
 		}
-		mayLack := need == AllButLast && err == sys.ENOENT && (strings.Trim(rest, "/") == "" || !follow && !strings.HasPrefix(rest, ".."))
+		mayLack := need == AllButLast && err == sys.ENOENT && (strings.Trim(rest, "/") == "" || (!follow && !strings.HasPrefix(rest, "..")))
 		if err != nil && need != None && !mayLack {
 			return "", err
 		}
@@ -143,7 +146,8 @@ func throughHostName(missing, rest string) (mount, below string) {
 	for rest != "" && len(missing) < maxPath {
 		var part string
 		part, rest, _ = strings.Cut(rest, "/")
-		if missing = Join(missing, part); IsDir(missing) {
+		missing = Join(missing, part)
+		if IsDir(missing) {
 			return listedName(missing), rest
 		}
 	}

@@ -52,20 +52,21 @@ func (k *Copier) copy(source, dest string, follow bool) bool {
 		return k.create(source, dest, info, follow)
 	}
 	old, err := sys.Lstat(dest)
-	if err == sys.ENOENT || err == sys.ENOTDIR && strings.HasSuffix(dest, "/") {
+	if err == sys.ENOENT || (err == sys.ENOTDIR && strings.HasSuffix(dest, "/")) {
 		return create("")
 	} else if k.Failed(err, "cannot stat", dest) {
 		return false
 	}
 	inPlace := !info.Mode.IsSymlink() && !k.recreatesPipe(info) && !k.HardLink && !k.Symlink && !k.RemoveFirst && k.Backup == "none" && k.earlierCopy(info) == ""
 	if inPlace && old.Mode.IsSymlink() {
-		if old, err = sys.Stat(dest); err != nil && k.Clobber != 'n' {
+		old, err = sys.Stat(dest)
+		if err != nil && k.Clobber != 'n' {
 			k.Errorf("not writing through dangling symlink %s", cli.Quote(dest))
 			return false
 		}
 	}
 	switch {
-	case k.Clobber == 'n' || k.HardLink && old.Inode == info.Inode:
+	case k.Clobber == 'n' || (k.HardLink && old.Inode == info.Inode):
 		return false
 	case old.Inode == info.Inode && (inPlace || old.Links == 1 || SameEntry(source, dest)), LeadsTo(source, info, old):
 		return k.Refuse("%s and %s are the same file", source, dest)
@@ -85,7 +86,7 @@ func (k *Copier) copy(source, dest string, follow bool) bool {
 
 // LeadsTo reports whether source is a symbolic link to the only name of old, which replacing old with it would lose.
 func LeadsTo(source string, info, old sys.Info) bool {
-	if !info.Mode.IsSymlink() || old.Links > 1 && !old.Mode.IsDir() {
+	if !info.Mode.IsSymlink() || (old.Links > 1 && !old.Mode.IsDir()) {
 		return false
 	}
 	target, err := sys.Stat(source)
@@ -97,7 +98,7 @@ func (k *Copier) recreatesPipe(info sys.Info) bool {
 }
 
 func (k *Copier) earlierCopy(info sys.Info) string {
-	if !k.KeepLinks || info.Links < 2 && k.Follow != 'L' {
+	if !k.KeepLinks || (info.Links < 2 && k.Follow != 'L') {
 		return ""
 	}
 	return k.copies[info.Inode]
@@ -127,7 +128,8 @@ func (k *Copier) create(source, dest string, info sys.Info, follow bool) bool {
 
 func HardLink(source, dest string, follow bool) (err error) {
 	if follow {
-		if source, err = paths.Resolve(source, paths.All, true); err != nil {
+		source, err = paths.Resolve(source, paths.All, true)
+		if err != nil {
 			return err
 		}
 	}
@@ -160,13 +162,13 @@ func (k *Copier) write(source, dest string, info sys.Info, old *sys.Info) bool {
 		return false
 	}
 	defer out.Release()
-	if tight && k.Failed(out.Truncate(info.Size), "error writing", dest) || !k.NoData && !k.pump(in, out, source, dest) {
+	if (tight && k.Failed(out.Truncate(info.Size), "error writing", dest)) || (!k.NoData && !k.pump(in, out, source, dest)) {
 		return false
 	}
 	if k.KeepLinks {
 		k.copies[info.Inode] = dest
 	}
-	return old != nil && !old.Mode.IsRegular() || k.CopyAttributes(info, dest)
+	return (old != nil && !old.Mode.IsRegular()) || k.CopyAttributes(info, dest)
 }
 
 func (k *Copier) pump(in, out sys.File, source, dest string) bool {

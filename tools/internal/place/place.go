@@ -45,7 +45,8 @@ func NewPlacer(c *cli.Call, usage, summary string) (*Placer, *cli.Options) {
 	o.Flag("b", "keep a backup of each file replaced", func() { p.setBackup("") })
 	o.Optional("backup", "HOW", "the same: none, simple, existing or numbered", func(v string, _ bool) { p.setBackup(v) })
 	o.Value("S,suffix", "SUFFIX", "end backups with SUFFIX, not ~", func(v string) {
-		if p.suffix = cmp.Or(v, "~"); p.Backup == "none" {
+		p.suffix = cmp.Or(v, "~")
+		if p.Backup == "none" {
 			p.setBackup("")
 		}
 	})
@@ -137,7 +138,7 @@ func (p *Placer) MayReplace(source, dest string, info, old sys.Info) bool {
 	merging := isDir && p.Name != "mv"
 	switch {
 	case !isDir && p.update && old.Mtime >= info.Mtime:
-	case !merging && (p.Clobber == 'n' || p.Clobber == 'i' && !p.Ask(p.Name+": overwrite "+cli.Quote(dest)+"? ")):
+	case !merging && (p.Clobber == 'n' || (p.Clobber == 'i' && !p.Ask(p.Name+": overwrite "+cli.Quote(dest)+"? "))):
 	case p.Backup != "none" && p.Name == "mv":
 		return true
 	case isDir && !old.Mode.IsDir():
@@ -172,7 +173,7 @@ func (p *Placer) BackupName(name string) string {
 			highest = max(highest, n)
 		}
 	}
-	if p.Backup == "numbered" || p.Backup == "existing" && highest > 0 {
+	if p.Backup == "numbered" || (p.Backup == "existing" && highest > 0) {
 		return name + ".~" + strconv.Itoa(highest+1) + "~"
 	}
 	return name + p.suffix
@@ -184,11 +185,12 @@ func (p *Placer) Replacing(source, dest string, create func(backup string) bool)
 	backup, aside := "", paths.Join(paths.Dir(dest), ".old"+paths.RandomLetters(8))
 	if p.Backup != "none" {
 		backup = p.BackupName(dest)
-		if aside = backup; SameEntry(source, backup) {
+		aside = backup
+		if SameEntry(source, backup) {
 			return p.Refuse("backing up %s might destroy source;  %s left as it is", dest, source)
 		}
 	}
-	if err := sys.Rename(dest, aside); backup != "" && p.Failed(err, "cannot backup", dest) || backup == "" && p.Failed(err, "cannot remove", dest) {
+	if err := sys.Rename(dest, aside); (backup != "" && p.Failed(err, "cannot backup", dest)) || (backup == "" && p.Failed(err, "cannot remove", dest)) {
 		return false
 	}
 	if !create(backup) {

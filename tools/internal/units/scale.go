@@ -48,7 +48,8 @@ func (s Scale) Format(size int64) string {
 }
 
 func parseScale(text string) (Scale, bool) {
-	switch text = strings.TrimPrefix(text, "'"); text {
+	text = strings.TrimPrefix(text, "'")
+	switch text {
 	case "human-readable":
 		return Human, true
 	case "si":
@@ -57,7 +58,8 @@ func parseScale(text string) (Scale, bool) {
 	n, err := Parse(text)
 	scale := Scale{Unit: n}
 	if err == nil && text[0] > '9' {
-		if scale.Suffix = strings.ToUpper(text[:1]) + text[1:]; scale.Suffix == "KB" {
+		scale.Suffix = strings.ToUpper(text[:1]) + text[1:]
+		if scale.Suffix == "KB" {
 			scale.Suffix = "kB"
 		}
 	}

@@ -104,7 +104,8 @@ func Write(name string, stamp Stamp, fill func(io.Writer) error) error {
 		return err
 	}
 	err = fill(f)
-	if f.Release(); err == nil {
+	f.Release()
+	if err == nil {
 		err = stamp.apply(name)
 	}
 	if err != nil {

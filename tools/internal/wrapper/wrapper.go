@@ -20,7 +20,8 @@ func RunIn(c *cli.Call, dir string, env, args []string) {
 		c.Fatalf("cannot change directory to %s: %v", cli.Quote(dir), err)
 	}
 	status, err := sys.Exec(args, env)
-	if c.Status = status; err != nil {
+	c.Status = status
+	if err != nil {
 		c.FailStatus = CannotRun
 		c.Fatalf("%s: %v", cli.QuoteValue(args[0]), err)
 	}

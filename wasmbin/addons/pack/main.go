@@ -47,7 +47,8 @@ type files map[string][]byte
 func pack(folder fs.FS) ([]byte, error) {
 	var manifest addon.Manifest
 	text, err := fs.ReadFile(folder, addon.ManifestFile)
-	if err = errors.Join(err, json.Unmarshal(text, &manifest)); err != nil {
+	err = errors.Join(err, json.Unmarshal(text, &manifest))
+	if err != nil {
 		return nil, err
 	}
 	manifest.Format = addon.Format

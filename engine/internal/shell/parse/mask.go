@@ -64,7 +64,8 @@ func (p *Parser) list(inParens bool) List {
 	m := masker{Parser: p}
 	start := p.pos
 	for {
-		switch p.skipBlanks(); {
+		p.skipBlanks()
+		switch {
 		case p.pos == len(p.src) && inParens:
 			p.unclosed(start, ")")
 		case p.pos == len(p.src):
@@ -225,7 +226,8 @@ func (m *masker) scanOperator(op string, start int) {
 	case op == "(":
 		named := m.expect == atArgument
 		m.expect = atCommand
-		if m.skipBlanks(); m.accept(")") {
+		m.skipBlanks()
+		if m.accept(")") {
 			if named {
 				m.Counts.Commands-- // that word was a function's name
 			}

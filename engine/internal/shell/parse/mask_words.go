@@ -17,7 +17,7 @@ func (m *masker) scanWord() {
 	w := m.word(ctx)
 	if text, ok := w.unquoted(); ok {
 		afterAlias := m.followsBlankAlias(start)
-		if (afterAlias || beginsCommand) && m.expandAlias(text, start, afterAlias) || m.scanReserved(text, start) {
+		if ((afterAlias || beginsCommand) && m.expandAlias(text, start, afterAlias)) || m.scanReserved(text, start) {
 			return
 		}
 	}
@@ -120,8 +120,8 @@ func (m *masker) scanKeyword(word string, start int) bool {
 func (m *masker) scanPrefix(word string, start int) bool {
 	last := m.last()
 	isOption := word[0] == '-'
-	if isOption && (last != "time" && last != "-p" || m.tokens[len(m.tokens)-1].prefix == nil) ||
-		word == "time" && (last == "|" || last == "|&") {
+	if (isOption && ((last != "time" && last != "-p") || m.tokens[len(m.tokens)-1].prefix == nil)) ||
+		(word == "time" && (last == "|" || last == "|&")) {
 		return false
 	}
 	if last == "" || m.tokens[len(m.tokens)-1].prefix == nil {

@@ -47,7 +47,8 @@ func (p *Parser) testChain(op string) *Test {
 func (p *Parser) testTerm() *Test {
 	p.enter()
 	defer p.leave()
-	if p.skipLines(); p.accept("(") {
+	p.skipLines()
+	if p.accept("(") {
 		inner := p.testChain("||")
 		if !p.accept(")") {
 			p.badTest("syntax error in conditional expression: expected `)'")
@@ -65,7 +66,8 @@ func (p *Parser) testTerm() *Test {
 	case condition.IsUnary(x.Text):
 		return &Test{Op: x.Text, X: p.testWord(commandWord, "unexpected argument to conditional unary operator")}
 	}
-	if p.skipBlanks(); p.seesTestEnd() || p.sees("&&") || p.sees("||") || p.sees(")") {
+	p.skipBlanks()
+	if p.seesTestEnd() || p.sees("&&") || p.sees("||") || p.sees(")") {
 		return &Test{Op: "-n", X: x}
 	}
 	return p.binaryTest(x)
@@ -94,7 +96,8 @@ func (p *Parser) binaryTest(x *Word) *Test {
 }
 
 func (p *Parser) testWord(ctx context, complaint string) *Word {
-	if p.skipBlanks(); p.seesTestEnd() {
+	p.skipBlanks()
+	if p.seesTestEnd() {
 		p.badTest(complaint)
 	}
 	w := p.word(ctx)

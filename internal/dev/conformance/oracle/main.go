@@ -39,7 +39,8 @@ func main() {
 			if err != nil {
 				log.Fatalf("%s: %s: %v", file, c.Name, err)
 			}
-			if total++; *record {
+			total++
+			if *record {
 				list[i].Want = &got
 			} else if c.Want == nil || got != *c.Want {
 				failed++

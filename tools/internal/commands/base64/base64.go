@@ -107,7 +107,8 @@ func (k codec) encode(out *cli.Writer, f sys.File, wrap int) error {
 		held = append(held, block...)
 		write(len(held) - len(held)%k.plain)
 	})
-	if write(len(held)); wrap > 0 && column > 0 {
+	write(len(held))
+	if wrap > 0 && column > 0 {
 		out.Byte('\n')
 	}
 	return err
@@ -125,18 +126,20 @@ func (k codec) decode(c *cli.Call, f sys.File, lenient bool) error {
 		for _, b := range block {
 			switch value := values[b]; {
 			case value > 0 && !padding:
-				if pending, bitCount = pending<<k.bits|uint(value-1), bitCount+k.bits; bitCount >= 8 {
+				pending, bitCount = pending<<k.bits|uint(value-1), bitCount+k.bits
+				if bitCount >= 8 {
 					bitCount -= 8
 					c.Out.Buf = append(c.Out.Buf, byte(pending>>bitCount))
 				}
 			case b == '=' && place > 1 && bitCount < k.bits:
 				padding, bitCount = true, 0
-			case b == '\n' || lenient && value == 0 && b != '=':
+			case b == '\n' || (lenient && value == 0 && b != '='):
 				continue
 			default:
 				c.Fatalf("invalid input")
 			}
-			if place++; place == k.encoded {
+			place++
+			if place == k.encoded {
 				place, padding = 0, false
 			}
 		}

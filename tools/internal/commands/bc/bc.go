@@ -130,7 +130,8 @@ func (m *machine) constantBase() int {
 // write breaks long lines with a backslash.
 func (m *machine) write(text string) {
 	for _, b := range []byte(text) {
-		if m.column++; b == '\n' {
+		m.column++
+		if b == '\n' {
 			m.column = 0
 		} else if m.column == m.lineLength-1 {
 			m.Out.String("\\\n")
@@ -148,7 +149,7 @@ func (m *machine) show(x number) {
 func (m *machine) read() number {
 	line, _ := m.stdin.Next()
 	text, negative := strings.CutPrefix(strings.TrimSpace(string(line)), "-")
-	if l := (lexer{source: text}); text == "" || !isDigit(text[0]) && text[0] != '.' || l.next()+l.token != text {
+	if l := (lexer{source: text}); text == "" || (!isDigit(text[0]) && text[0] != '.') || l.next()+l.token != text {
 		panic(runtimeError("read() needs a number on standard input, and the program in a file"))
 	} else if negative {
 		return parseNumber(text, m.ibase).neg()
@@ -168,7 +169,8 @@ func (m *machine) accessors(name string) (get func() number, set func(number)) {
 		return func() number { return cmp.Or(m.scalars[name], m.zero) }, func(x number) { m.scalars[name] = x }
 	}
 	return func() number { return integer(*setting) }, func(x number) {
-		if *setting = min(max(x.toInt(), least), most); *setting != x.toInt() {
+		*setting = min(max(x.toInt(), least), most)
+		if *setting != x.toInt() {
 			m.report("warning", fmt.Sprintf("%s out of range, set to %d", name, *setting))
 		}
 	}

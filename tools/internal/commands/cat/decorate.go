@@ -27,7 +27,8 @@ func (d *decorator) numberLines(block []byte) {
 			buf = append(buf, d.nextLabel()...)
 		}
 		end := lines.Index(block, '\n') + 1
-		if d.midLine = end == 0; d.midLine {
+		d.midLine = end == 0
+		if d.midLine {
 			end = len(block)
 		}
 		buf, block = append(buf, block[:end]...), block[end:]
@@ -63,7 +64,8 @@ func (d *decorator) write(block []byte) {
 		}
 		d.midLine = b != '\n'
 		if d.heldCR {
-			if d.heldCR = false; b == '\n' {
+			d.heldCR = false
+			if b == '\n' {
 				buf = append(buf, '^', 'M')
 			} else {
 				buf = append(buf, '\r')

@@ -14,7 +14,8 @@ func Main(c *cli.Call) {
 	o := c.Options("[OPTION]... [FILE]...", "Print the CRC and size of each FILE, or print or check another checksum.")
 	o.Value("a,algorithm", "NAME", "crc, bsd, sysv, md5, sha1, sha224, sha256, sha384 or sha512", func(v string) {
 		names := strings.Fields("bsd sysv crc md5 sha1 sha224 sha256 sha384 sha512 blake2b sm3")
-		if s.Algorithm = strings.ToUpper(names[c.Choice("--algorithm", v, names...)]); s.Algorithm == "BLAKE2B" || s.Algorithm == "SM3" {
+		s.Algorithm = strings.ToUpper(names[c.Choice("--algorithm", v, names...)])
+		if s.Algorithm == "BLAKE2B" || s.Algorithm == "SM3" {
 			c.Unsupported("the algorithm " + v)
 		}
 	})

@@ -119,11 +119,13 @@ func (m comparer) compare(a, b *stream) {
 		}
 		x, y := a.pending[:n], b.pending[:n]
 		for i := lines.Mismatch(x, y, 0); i < n; i = lines.Mismatch(x, y, i+1) {
-			if m.Status = 1; !m.list {
+			m.Status = 1
+			if !m.list {
 				m.reportFirst(a.name, b.name, offset+int64(i)+1, newlines+lines.Count(x[:i], '\n')+1, x[i], y[i])
 				return
 			}
-			if m.Out.Int(offset+int64(i)+1, digits); m.showBytes {
+			m.Out.Int(offset+int64(i)+1, digits)
+			if m.showBytes {
 				m.Out.Printf(" %3o %-4s %3o %s\n", x[i], visible(x[i]), y[i], visible(y[i]))
 			} else {
 				m.Out.Printf(" %3o %3o\n", x[i], y[i])
@@ -142,7 +144,8 @@ func (m comparer) reportFirst(a, b string, offset int64, line int, x, y byte) {
 	if !sys.UTF8() && !m.showBytes {
 		unit = "char"
 	}
-	if m.Out.Printf("%s %s differ: %s %d, line %d", a, b, unit, offset, line); m.showBytes {
+	m.Out.Printf("%s %s differ: %s %d, line %d", a, b, unit, offset, line)
+	if m.showBytes {
 		m.Out.Printf(" is %3o %s %3o %s", x, visible(x), y, visible(y))
 	}
 	m.Out.Byte('\n')
@@ -156,7 +159,8 @@ func (m comparer) reportEnd(a, b *stream, offset int64, newlines int, last byte)
 	if len(b.pending) == 0 {
 		shorter = b.name
 	}
-	switch m.Status = 1; {
+	m.Status = 1
+	switch {
 	case m.silent:
 	case offset == 0:
 		m.Warnf("EOF on %s which is empty", shorter)

@@ -34,10 +34,12 @@ func Main(c *cli.Call) {
 	advance := func(i int) {
 		s := &sides[i]
 		next, ok := s.Next()
-		if s.ok = ok; ok { // at the end the last two are checked again, now that a match may have failed
+		s.ok = ok
+		if ok { // at the end the last two are checked again, now that a match may have failed
 			s.previous, s.line = s.line, append(s.previous[:0], next...)
 		}
-		if c.Check(names[i], s.Err()); check.Applies(i) && bytes.Compare(s.previous, s.line) > 0 {
+		c.Check(names[i], s.Err())
+		if check.Applies(i) && bytes.Compare(s.previous, s.line) > 0 {
 			check.Report(c, i, fmt.Sprintf("file %d is not in sorted order", i+1))
 		}
 	}
@@ -48,12 +50,13 @@ func Main(c *cli.Call) {
 	var totals [3]int
 	for a, b := &sides[0], &sides[1]; a.ok || b.ok; {
 		column, line := 2, b.line
-		if order := bytes.Compare(a.line, b.line); !b.ok || a.ok && order < 0 {
+		if order := bytes.Compare(a.line, b.line); !b.ok || (a.ok && order < 0) {
 			column, line, check.Unpaired = 0, a.line, true
 		} else if !a.ok || order > 0 {
 			column, check.Unpaired = 1, true
 		}
-		if totals[column]++; !hidden[column] {
+		totals[column]++
+		if !hidden[column] {
 			for _, skipped := range hidden[:column] {
 				if !skipped {
 					c.Out.String(separator)

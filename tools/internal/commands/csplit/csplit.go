@@ -41,7 +41,8 @@ func Main(c *cli.Call) {
 	o := c.Options("[OPTION]... FILE PATTERN...", "Write FILE in pieces xx00, xx01 and so on, and print their sizes. PATTERN is a line number,\n"+
 		"/REGEX/[OFFSET] to cut before a match, %REGEX%[OFFSET] to skip to it, or {N} or {*} to repeat the last.")
 	o.Value("b,suffix-format", "FORMAT", "number the pieces by FORMAT, not %02d", func(v string) {
-		if k.before, k.spec, k.after = c.SingleFormat(v); strings.IndexByte("diouxX", k.spec.Verb) < 0 {
+		k.before, k.spec, k.after = c.SingleFormat(v)
+		if strings.IndexByte("diouxX", k.spec.Verb) < 0 {
 			c.Fatalf("invalid conversion specifier in suffix: %c", k.spec.Verb)
 		}
 	})
@@ -86,7 +87,8 @@ func parseCuts(c *cli.Call, args []string) (cuts []cut) {
 			}
 			p.matches = basicre.MustCompile(c, arg[1:end], false).Matches
 		default:
-			if p.number, err = strconv.Atoi(arg); err != nil {
+			p.number, err = strconv.Atoi(arg)
+			if err != nil {
 				c.Fatalf("%s: invalid pattern", cli.QuoteValue(arg))
 			} else if p.number < 1 {
 				c.Fatalf("%s: line number must be greater than zero", arg)
@@ -116,10 +118,11 @@ func (k *cutter) apply(p cut, turn int) {
 		at = k.searchFrom + found + p.number
 		k.searchFrom += found + max(p.number, 0) + 1
 	}
-	if at < k.start || at > len(k.lines) || at == len(k.lines) && p.matches == nil {
+	if at < k.start || at > len(k.lines) || (at == len(k.lines) && p.matches == nil) {
 		k.fail(p, turn, "line number out of range", min(max(at, k.start), len(k.lines)))
 	}
-	if k.write(at, p.skip); k.suppress {
+	k.write(at, p.skip)
+	if k.suppress {
 		k.start = min(at+1, len(k.lines))
 	}
 	k.searchFrom = max(k.searchFrom, k.start)
@@ -142,7 +145,8 @@ func (k *cutter) fail(p cut, turn int, why string, end int) {
 // write makes a piece of the lines up to end, or skips them.
 func (k *cutter) write(end int, skip bool) {
 	piece := bytes.Join(k.lines[k.start:end], nil)
-	if k.start = end; skip || len(piece) == 0 && k.noEmpty {
+	k.start = end
+	if skip || (len(piece) == 0 && k.noEmpty) {
 		return
 	}
 	name := k.before + k.spec.Int(int64(len(k.made))) + k.after
@@ -151,7 +155,8 @@ func (k *cutter) write(end int, skip bool) {
 	defer f.Release()
 	_, err = f.Write(piece)
 	k.Check(name, err)
-	if k.made = append(k.made, name); !k.quiet {
+	k.made = append(k.made, name)
+	if !k.quiet {
 		k.Out.Printf("%d\n", len(piece))
 	}
 }

@@ -73,7 +73,8 @@ func nextChoices(pattern string) (choices []string, isGlob bool, rest string, er
 		if _, err := netip.ParseAddr(inside); closed && (inside == "" || err == nil) {
 			return []string{"[" + inside + "]"}, false, rest, nil
 		}
-		if choices = rangeOf(inside); !closed || choices == nil {
+		choices = rangeOf(inside)
+		if !closed || choices == nil {
 			return nil, false, "", badGlob("bad range")
 		}
 		return choices, true, rest, nil

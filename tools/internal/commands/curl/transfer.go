@@ -53,7 +53,8 @@ func (t *transfer) attempt() error {
 			}
 			return t.receive()
 		}
-		if err = t.response.Discard(); err == nil {
+		err = t.response.Discard()
+		if err == nil {
 			h, err = t.nextHop(h)
 		}
 		t.redirecting = time.Since(t.started)

@@ -40,12 +40,13 @@ func Main(c *cli.Call) {
 	o.Value("x,exclude-type", "TYPE", "leave out this type", func(v string) { except = append(except, v) })
 	o.Unsupported("total")
 	names := o.Parse()
-	if slices.Contains(except, "overlay") || len(only) > 0 && !slices.Contains(only, "overlay") {
+	if slices.Contains(except, "overlay") || (len(only) > 0 && !slices.Contains(only, "overlay")) {
 		c.Fatalf("no file systems processed")
 	}
 	fields := diskFields(scale, portable, output != "")
 	if output == "" {
-		if output = "source,size,used,avail,pcent,target"; inodes {
+		output = "source,size,used,avail,pcent,target"
+		if inodes {
 			output = "source,itotal,iused,iavail,ipcent,target"
 		}
 		if withType {

@@ -40,7 +40,7 @@ func (e equality) key(line string) string {
 		b := line[i]
 		space := b == ' ' || b-'\t' < 5
 		switch {
-		case space && (e.allSpace || e.spaceChange && afterSpace):
+		case space && (e.allSpace || (e.spaceChange && afterSpace)):
 		case space && e.spaceChange:
 			key = append(key, ' ')
 		case e.foldCase && b-'A' < 26:
@@ -90,7 +90,8 @@ func sameBytes(a, b *file) (same, known bool) {
 			return false, false
 		}
 		defer input.Release()
-		if inputs[i] = input; blocks[i] == nil {
+		inputs[i] = input
+		if blocks[i] == nil {
 			blocks[i] = make([]byte, cli.BlockSize)
 		}
 	}
@@ -109,9 +110,9 @@ func sameBytes(a, b *file) (same, known bool) {
 }
 
 func (d *differ) compareFiles(p *pair) {
-	showsCommon := !d.brief && (d.style == merged || d.style == sideBySide && !d.hideCommon)
+	showsCommon := !d.brief && (d.style == merged || (d.style == sideBySide && !d.hideCommon))
 	onlyBytes := d.brief && d.exact() && !d.stripCR && !d.ignoreBlank && d.ignored == nil
-	if same, known := sameBytes(&p.old, &p.new); known && (onlyBytes || same && !showsCommon) {
+	if same, known := sameBytes(&p.old, &p.new); known && (onlyBytes || (same && !showsCommon)) {
 		d.verdict(p, "Files", same)
 		return
 	}
@@ -128,9 +129,9 @@ func (d *differ) compareFiles(p *pair) {
 	}
 	binary := isBinary(a) || isBinary(b)
 	switch {
-	case onlyBytes || d.brief && binary:
+	case onlyBytes || (d.brief && binary):
 		d.verdict(p, "Files", a == b)
-	case binary || a == b && !showsCommon:
+	case binary || (a == b && !showsCommon):
 		d.verdict(p, "Binary files", a == b)
 	default:
 		d.compareTexts(p, a, b, showsCommon)
@@ -208,7 +209,7 @@ func (e equality) classify(text []string, classes map[string]int32) []int32 {
 
 func (d *differ) allTrivial(text []string) bool {
 	for _, line := range text {
-		blank := d.ignoreBlank && (line == "\n" || d.trimsEnd() && strings.Trim(line, spaces) == "")
+		blank := d.ignoreBlank && (line == "\n" || (d.trimsEnd() && strings.Trim(line, spaces) == ""))
 		if !blank && (d.ignored == nil || !d.matches(d.ignored, line)) {
 			return false
 		}

@@ -101,7 +101,7 @@ func (d *differ) choose(s style) {
 
 func (d *differ) number(text, what string, least int) int {
 	n, err := strconv.ParseInt(text, 10, 32)
-	if err != nil && !errors.Is(err, strconv.ErrRange) || int(n) < least {
+	if (err != nil && !errors.Is(err, strconv.ErrRange)) || int(n) < least {
 		diffusage.Usage(d.Call, "invalid %s '%s'", what, text)
 	}
 	return int(min(n, 1<<29))
@@ -114,7 +114,8 @@ func (d *differ) declareStyles(o *cli.Options) (finish func()) {
 	withContext := func(s style, short, valued, long, help string) {
 		set := func(value string, given bool) {
 			d.choose(s)
-			if explicit = explicit || given; !given {
+			explicit = explicit || given
+			if !given {
 				value = "3"
 			}
 			d.context = max(d.context, d.number(value, "context length", 0))
@@ -143,7 +144,8 @@ func (d *differ) declareStyles(o *cli.Options) (finish func()) {
 	})
 	o.Value("F,show-function-line", "RE", "show the last line before each hunk that matches", func(v string) { headings = append(headings, v) })
 	o.Value("L,label", "TEXT", "show TEXT for a file's name and time; may be given twice", func(v string) {
-		if d.labels = append(d.labels, v); len(d.labels) > 2 {
+		d.labels = append(d.labels, v)
+		if len(d.labels) > 2 {
 			d.Fatalf("too many file label options")
 		}
 	})
@@ -152,7 +154,8 @@ func (d *differ) declareStyles(o *cli.Options) (finish func()) {
 	o.Value("tabsize", "N", "the distance of tab stops (8)", func(v string) { d.tabSize = d.number(v, "tabsize", 1) })
 	o.Bool(&d.bareEmpty, "suppress-blank-empty", "print no space before an empty line")
 	o.Optional("color", "WHEN", "color the output: never, always or auto", func(v string, given bool) {
-		if d.color = v == "always"; given && !d.color && v != "never" && v != "auto" {
+		d.color = v == "always"
+		if given && !d.color && v != "never" && v != "auto" {
 			diffusage.Usage(d.Call, "invalid color '%s'", v)
 		}
 	})

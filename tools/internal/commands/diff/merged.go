@@ -21,7 +21,8 @@ const (
 
 func (d *differ) declareFormats(o *cli.Options) {
 	set := func(target **string, option, format string) {
-		if d.choose(merged); *target != nil && **target != format {
+		d.choose(merged)
+		if *target != nil && **target != format {
 			diffusage.Usage(d.Call, "conflicting %s option value '%s'", option, format)
 		}
 		*target = &format
@@ -107,7 +108,8 @@ func (g group) print(format, stop string, live bool) string {
 				text, rest = "", g.print(g.print(branches, ":", live && equal), ")", live && !equal)
 			}
 		}
-		if format = rest; live {
+		format = rest
+		if live {
 			g.d.Out.String(text)
 		}
 	}

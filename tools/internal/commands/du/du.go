@@ -83,7 +83,8 @@ func (m *measurer) declare(o *cli.Options) {
 	cli.Assign(o, &m.follow, 'L', "L,dereference", "follow all symbolic links")
 	cli.Assign(o, &m.follow, 0, "P,no-dereference", "follow none (the default)")
 	o.Value("t,threshold", "SIZE", "print only what is at least SIZE, or at most -SIZE", func(v string) {
-		if m.threshold = units.MustParse(m.Call, strings.TrimPrefix(v, "-"), "invalid -t argument", 0); v[0] == '-' {
+		m.threshold = units.MustParse(m.Call, strings.TrimPrefix(v, "-"), "invalid -t argument", 0)
+		if v[0] == '-' {
 			m.threshold = -m.threshold
 		}
 	})
@@ -92,13 +93,15 @@ func (m *measurer) declare(o *cli.Options) {
 		m.excluded = append(m.excluded, strings.Split(string(m.MustRead(v)), "\n")...)
 	})
 	o.Optional("time", "WORD", "show the latest modification, atime or ctime", func(v string, given bool) {
-		if m.timeKind = 1; given {
+		m.timeKind = 1
+		if given {
 			m.timeKind = 2 + m.Choice("--time", v, "atime", "access", "use", "ctime", "status")/3
 		}
 	})
 	o.Value("time-style", "STYLE", "full-iso, long-iso, iso or +FORMAT", func(v string) {
 		var own bool
-		if m.timeFormat, own = strings.CutPrefix(v, "+"); !own {
+		m.timeFormat, own = strings.CutPrefix(v, "+")
+		if !own {
 			m.timeFormat = [...]string{"%F %T.%N %z", "%F %R", "%F"}[m.Choice("time style", v, "full-iso", "long-iso", "iso")]
 		}
 	})
@@ -119,7 +122,7 @@ func (m *measurer) measure(name string, depth int) (whole amount, isDir bool) {
 	if m.excludes(name) {
 		return whole, false
 	}
-	info, err := paths.Stat(name, m.follow == 'L' || m.follow == 'H' && depth == 0)
+	info, err := paths.Stat(name, m.follow == 'L' || (m.follow == 'H' && depth == 0))
 	if err != nil {
 		m.Errorf("cannot access %s: %v", cli.Quote(name), err)
 	}
@@ -133,14 +136,16 @@ func (m *measurer) measure(name string, depth int) (whole amount, isDir bool) {
 	} else if m.apparent {
 		own.size = info.Size
 	}
-	if whole, isDir = own, info.Mode.IsDir(); isDir {
+	whole, isDir = own, info.Mode.IsDir()
+	if isDir {
 		entries, err := sys.ReadDir(name)
 		if err != nil {
 			m.Errorf("cannot read directory %s: %v", cli.Quote(name), err)
 		}
 		for _, e := range entries {
 			child, childIsDir := m.measure(paths.Join(name, e.Name), depth+1)
-			if whole.add(child); !childIsDir || !m.separate {
+			whole.add(child)
+			if !childIsDir || !m.separate {
 				own.add(child)
 			}
 		}

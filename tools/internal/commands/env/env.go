@@ -82,22 +82,24 @@ func splitWords(c *cli.Call, text string) []string {
 	}
 	for i := 0; i < len(text); i++ {
 		switch b, rest := text[i], text[i+1:]; {
-		case b == quote || quote == 0 && (b == '"' || b == '\''):
+		case b == quote || (quote == 0 && (b == '"' || b == '\'')):
 			quote ^= b
 			add("")
 		case quote == 0 && strings.IndexByte(" \t\n\v\f\r", b) >= 0:
 			inWord = false
-		case quote == 0 && (b == '#' && !inWord || b == '\\' && strings.HasPrefix(rest, "c")):
+		case quote == 0 && ((b == '#' && !inWord) || (b == '\\' && strings.HasPrefix(rest, "c"))):
 			return words
 		case b == '\\' && quote != '\'' && strings.HasPrefix(rest, "_"):
-			if i++; quote == 0 {
+			i++
+			if quote == 0 {
 				inWord = false
 			} else {
 				add(" ")
 			}
 		case b == '\\' && (quote != '\'' || strings.HasPrefix(rest, `\`) || strings.HasPrefix(rest, "'")):
 			escaped, n := cformat.Unescape(rest, `fnrtv"#$'\`)
-			if i++; n == 0 {
+			i++
+			if n == 0 {
 				c.Fatalf(`invalid sequence '\%.1s' in -S`, rest)
 			}
 			add(string(escaped))

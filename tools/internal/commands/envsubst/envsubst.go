@@ -45,12 +45,13 @@ func substitute(text string, lookUp func(name string) (value string, replace boo
 	var out strings.Builder
 	for {
 		before, after, found := strings.Cut(text, "$")
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			return out.String()
 		}
 		inner, braced := strings.CutPrefix(after, "{")
 		rest := strings.TrimLeftFunc(inner, func(r rune) bool {
-			return r == '_' || r < utf8.RuneSelf && unicode.In(r, unicode.Letter, unicode.Digit)
+			return r == '_' || (r < utf8.RuneSelf && unicode.In(r, unicode.Letter, unicode.Digit))
 		})
 		name, closed := inner[:len(inner)-len(rest)], true
 		if braced {

@@ -23,7 +23,8 @@ func decode(data []byte) (text, words, encoding string, ok bool) {
 	switch {
 	case strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff"):
 		read := content(text).little
-		if words, encoding = "Unicode text, UTF-16, little-endian", "utf-16le"; data[0] == 0xfe {
+		words, encoding = "Unicode text, UTF-16, little-endian", "utf-16le"
+		if data[0] == 0xfe {
 			read, words, encoding = content(text).big, "Unicode text, UTF-16, big-endian", "utf-16be"
 		}
 		var wide []uint16
@@ -41,7 +42,7 @@ func decode(data []byte) (text, words, encoding string, ok bool) {
 	default:
 		words, encoding = "ISO-8859", "iso-8859-1"
 	}
-	return text, words, encoding, !strings.ContainsFunc(text, func(r rune) bool { return r < '\a' || r > '\r' && r < ' ' && r != 0x1a && r != 0x1b || r == 0x7f })
+	return text, words, encoding, !strings.ContainsFunc(text, func(r rune) bool { return r < '\a' || (r > '\r' && r < ' ' && r != 0x1a && r != 0x1b) || r == 0x7f })
 }
 
 func describeText(data []byte) verdict {
@@ -53,7 +54,8 @@ func describeText(data []byte) verdict {
 		return verdict{words, mime, encoding}
 	}
 	language, mime, executable := guessLanguage(text)
-	if words += " text"; executable && !strings.HasSuffix(language, "executable") {
+	words += " text"
+	if executable && !strings.HasSuffix(language, "executable") {
 		words += " executable"
 	}
 	if language != "" {
@@ -108,7 +110,8 @@ func describeData(data []byte) (words, mime string) {
 		case b == ',' && !quoted:
 			commas++
 		case b == '\n' && !quoted:
-			if expected = cmp.Or(expected, commas); commas != expected || commas == 0 {
+			expected = cmp.Or(expected, commas)
+			if commas != expected || commas == 0 {
 				return "", ""
 			}
 			rows, commas = rows+1, 0

@@ -45,14 +45,15 @@ func Main(c *cli.Call) {
 	o.Value("g,goal", "N", "aim for N columns, not 93% of the width", func(v string) { f.goal = units.MustCount(c, v, "invalid width", 0) })
 	names := cli.OrStdin(o.Parse())
 	switch {
-	case f.limit > 2500 || f.goal > 75 && f.limit < 0 || f.limit >= 0 && f.goal > f.limit:
+	case f.limit > 2500 || (f.goal > 75 && f.limit < 0) || (f.limit >= 0 && f.goal > f.limit):
 		c.Fatalf("invalid width: %s: Numerical result out of range", cli.QuoteValue(strconv.Itoa(max(f.limit, f.goal))))
 	case f.limit < 0 && f.goal >= 0:
 		f.limit = f.goal + 10
 	case f.limit < 0:
 		f.limit = 75
 	}
-	if f.barePrefix = strings.Trim(f.prefix, " "); f.goal < 0 {
+	f.barePrefix = strings.Trim(f.prefix, " ")
+	if f.goal < 0 {
 		f.goal = f.limit * 187 / 200
 	}
 	for _, name := range names {
@@ -68,7 +69,8 @@ func Main(c *cli.Call) {
 
 func (f *filler) skipBlanks(text string, column int) (string, int) {
 	for ; text != "" && tabstops.IsBlank(text[0]); text = text[1:] {
-		if column++; text[0] == '\t' {
+		column++
+		if text[0] == '\t' {
 			column, f.tabs = (column+7)&^7, true
 		}
 	}
@@ -84,7 +86,8 @@ func (f *filler) read(line, end string) {
 		prefixIndent = 0
 	}
 	if !prefixed || text == "" || prefixIndent < len(f.prefix)-len(unindented) || indent < prefixIndent+len(unindented) {
-		if f.flush(); text == "" {
+		f.flush()
+		if text == "" {
 			line = strings.TrimRight(line, " \t")
 		}
 		f.out.String(line + end)
@@ -99,7 +102,8 @@ func (f *filler) read(line, end string) {
 	case indent != f.otherIndent:
 		f.flush()
 	}
-	if f.lineCount++; f.lineCount == 1 {
+	f.lineCount++
+	if f.lineCount == 1 {
 		f.prefixIndent, f.firstIndent = prefixIndent, indent
 		if !f.tagged || f.crown || f.splitOnly {
 			f.otherIndent = indent
@@ -115,8 +119,10 @@ func (f *filler) addWords(text string, column int) {
 		bare := w.text[:1] + strings.TrimRight(w.text[1:], `)]'"`)
 		text, column = f.skipBlanks(text[n:], wordEnd)
 		w.period, w.space = strings.IndexByte(".?!", bare[len(bare)-1]) >= 0, column-wordEnd
-		if w.endsPhrase = w.period && (text == "" || w.space > 1); text == "" || f.uniform {
-			if w.space = 1; w.endsPhrase {
+		w.endsPhrase = w.period && (text == "" || w.space > 1)
+		if text == "" || f.uniform {
+			w.space = 1
+			if w.endsPhrase {
 				w.space = 2
 			}
 		}

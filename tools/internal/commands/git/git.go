@@ -66,7 +66,8 @@ func parseGlobalOptions(c *cli.Call) (settings repo.Settings, args []string) {
 	for args = c.Args; len(args) > 0 && strings.HasPrefix(args[0], "-"); args = args[1:] {
 		name, value, attached := strings.Cut(args[0], "=")
 		if !attached && slices.Contains([]string{"-C", "-c", "--git-dir", "--work-tree"}, name) {
-			if args = args[1:]; len(args) == 0 {
+			args = args[1:]
+			if len(args) == 0 {
 				fail.With(fail.StatusUsage, "no value given for %s", name)
 			}
 			value = args[0]

@@ -96,7 +96,8 @@ func (h *hexdumper) parsePieces(text string, size int) []piece {
 	pieces := []piece{{}}
 	for text != "" {
 		b, p := text[0], &pieces[len(pieces)-1]
-		if text = text[1:]; b == '%' && !strings.HasPrefix(text, "%") {
+		text = text[1:]
+		if b == '%' && !strings.HasPrefix(text, "%") {
 			text, pieces = h.parseConversion(p, text, size), append(pieces, piece{})
 			continue
 		} else if escaped, n := cformat.Unescape(text, "abfnrtv0"); b == '\\' && n > 0 {

@@ -67,7 +67,7 @@ func lookUp(c *cli.Call, given, direction string) charset {
 // takeMark reports whether the first character is a byte order mark, and heeds it.
 func (s *charset) takeMark(char rune) bool {
 	const swapped = 0xfffe
-	s.bigEndian = s.bigEndian || s.marked && char == swapped
+	s.bigEndian = s.bigEndian || (s.marked && char == swapped)
 	return s.marked && (char == byteOrderMark || char == swapped)
 }
 
@@ -93,15 +93,17 @@ func (s *charset) decode(data []byte) (char rune, size int) {
 		return rune(data[0]), 1
 	case s.unit == 0:
 		return invalid, 1
-	case len(data) < s.unit || s.unit == 1 && !utf8.FullRune(data):
+	case len(data) < s.unit || (s.unit == 1 && !utf8.FullRune(data)):
 		return invalid, 0
 	case s.unit == 1:
-		if char, size = utf8.DecodeRune(data); char == utf8.RuneError && size == 1 {
+		char, size = utf8.DecodeRune(data)
+		if char == utf8.RuneError && size == 1 {
 			char = invalid
 		}
 		return char, size
 	}
-	switch char = s.unitAt(data); {
+	char = s.unitAt(data)
+	switch {
 	case s.unit == 4 && uint32(char) == 0xfffe0000:
 		return 0xfffe, 4
 	case utf8.ValidRune(char):
@@ -127,7 +129,7 @@ func (s *charset) encode(out []byte, char rune) ([]byte, bool) {
 		return out, false
 	case s.unit == 0 && char < s.limit:
 		return append(out, byte(char)), true
-	case s.unit == 0 || char > 0xffff && strings.HasPrefix(s.name, "UCS"):
+	case s.unit == 0 || (char > 0xffff && strings.HasPrefix(s.name, "UCS")):
 		return out, false
 	case s.unit == 2 && char > 0xffff:
 		high, low := utf16.EncodeRune(char)

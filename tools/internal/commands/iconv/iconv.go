@@ -57,7 +57,8 @@ func Main(c *cli.Call) {
 		}
 	}
 	c.Out.Flush()
-	if c.Out = stdout; toFile && (c.Status == 0 || k.skipped) {
+	c.Out = stdout
+	if toFile && (c.Status == 0 || k.skipped) {
 		c.RedirectOutput(output)
 		c.Out.Bytes(held.Bytes())
 	}
@@ -77,7 +78,8 @@ func (k *converter) convert(f sys.File, quietSkip bool) {
 				if !started && k.to.marked {
 					k.put(byteOrderMark)
 				}
-				if started = true; !k.put(char) && !k.skip {
+				started = true
+				if !k.put(char) && !k.skip {
 					k.Fatalf("illegal input sequence at position %d", position)
 				}
 			}

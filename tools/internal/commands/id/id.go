@@ -24,7 +24,7 @@ func Main(c *cli.Call) {
 	o.Unsupported("Z,context")
 	users, single := o.Parse(), user || group || groups
 	switch {
-	case user && group || groups && (user || group):
+	case (user && group) || (groups && (user || group)):
 		c.Fatalf(`cannot print "only" of more than one choice`)
 	case !single && (byName || realID):
 		c.Fatalf("cannot print only names or real IDs in default format")

@@ -53,7 +53,8 @@ func Main(c *cli.Call) {
 	o.String(&j.empty, "e", "TEXT", "print TEXT for an empty or missing field")
 	o.Value("o", "LIST", "print fields such as 1.2, or 0 for the key; or auto", j.addFormat)
 	o.Value("t", "CHAR", "split and join fields at CHAR, not blanks", func(v string) {
-		if j.separator = cmp.Or(strings.Replace(v, `\0`, "\x00", 1), "\n"); len(j.separator) > 1 {
+		j.separator = cmp.Or(strings.Replace(v, `\0`, "\x00", 1), "\n")
+		if len(j.separator) > 1 {
 			c.Fatalf("multi-character tab %s", cli.QuoteValue(v))
 		}
 	})
@@ -105,7 +106,7 @@ func (j *joiner) addFormat(list string) {
 			j.format = append(j.format, [2]int{})
 		case spec[0] < '0' || spec[0] > '2':
 			j.Fatalf("invalid file number in field spec: %s", cli.QuoteValue(spec))
-		case !dotted || file != "1" && file != "2":
+		case !dotted || (file != "1" && file != "2"):
 			j.Fatalf("invalid field specifier: %s", cli.QuoteValue(spec))
 		default:
 			j.format = append(j.format, [2]int{int(file[0] - '0'), j.fieldIndex(field)})
@@ -144,12 +145,14 @@ func (j *joiner) keyOf(s *side, r row) string {
 func (j *joiner) take(s *side) row {
 	taken := s.next
 	line, ok := s.Next()
-	if s.next = nil; !ok {
+	s.next = nil
+	if !ok {
 		j.Check(s.name, s.Err())
 		return taken
 	}
 	s.next = j.split(string(line))
-	if s.number++; j.Applies(s.index) && j.keyOf(s, taken) > j.keyOf(s, s.next) {
+	s.number++
+	if j.Applies(s.index) && j.keyOf(s, taken) > j.keyOf(s, s.next) {
 		j.Report(j.Call, s.index, fmt.Sprintf("%s:%d: is not sorted: %s", s.name, s.number, line))
 	}
 	return taken
@@ -188,7 +191,8 @@ func (j *joiner) group(s *side, key string) (rows []row) {
 
 func (j *joiner) skip(s *side) {
 	var pair [2]row
-	if pair[s.index] = s.next; s.unpaired {
+	pair[s.index] = s.next
+	if s.unpaired {
 		j.print(pair[0], pair[1])
 	}
 	j.take(s)

@@ -33,7 +33,7 @@ func Main(c *cli.Call) {
 		p.TargetDir = "."
 	} else if len(operands) == 2 && keepLink && p.TargetDir == "" {
 		info, err := sys.Lstat(operands[1])
-		p.NoTarget = p.NoTarget || err == nil && info.Mode.IsSymlink()
+		p.NoTarget = p.NoTarget || (err == nil && info.Mode.IsSymlink())
 	}
 	targets, dest := p.Split(operands)
 	for _, target := range targets {
@@ -45,7 +45,8 @@ func (l *linker) link(target, dest string) {
 	var info sys.Info
 	if !l.symbolic {
 		var err error
-		if info, err = paths.Stat(target, l.follow); l.Failed(err, "failed to access", target) {
+		info, err = paths.Stat(target, l.follow)
+		if l.Failed(err, "failed to access", target) {
 			return
 		} else if info.Mode.IsDir() {
 			l.Errorf("%s: hard link not allowed for directory", cli.QuoteIfNeeded(target))
@@ -61,11 +62,11 @@ func (l *linker) link(target, dest string) {
 	}
 	create := func(backup string) bool { return l.create(text, dest, backup) }
 	switch old, err := sys.Lstat(dest); {
-	case err != nil || l.Clobber == 0 && l.Backup == "none":
+	case err != nil || (l.Clobber == 0 && l.Backup == "none"):
 		create("")
 	case old.Mode.IsDir():
 		l.Errorf("%s: cannot overwrite directory", cli.QuoteIfNeeded(dest))
-	case (!l.symbolic || l.Backup == "none" && !old.Mode.IsSymlink()) && place.SameEntry(target, dest):
+	case (!l.symbolic || (l.Backup == "none" && !old.Mode.IsSymlink())) && place.SameEntry(target, dest):
 		l.Refuse("%s and %s are the same file", target, dest)
 	case l.Clobber != 'i' || l.Ask("ln: replace "+cli.Quote(dest)+"? "):
 		l.Replacing("", dest, create)
@@ -80,7 +81,7 @@ func (l *linker) create(target, dest, backup string) bool {
 	} else {
 		arrow, what, err = " => ", "failed to create hard link", place.HardLink(target, dest, l.follow)
 	}
-	if err != nil && (target == "" || !l.symbolic && err != sys.EEXIST) {
+	if err != nil && (target == "" || (!l.symbolic && err != sys.EEXIST)) {
 		what, dest = what+" "+cli.Quote(dest)+arrow[:3], target
 	}
 	if l.Failed(err, what, dest) {

@@ -51,7 +51,8 @@ func Main(c *cli.Call) {
 		l.oldFormat, l.recentFormat = timeFormats(c, l.timeStyle)
 	}
 	if l.color {
-		if l.palette = loadPalette(); l.palette.codes != nil {
+		l.palette = loadPalette()
+		if l.palette.codes != nil {
 			l.tabSize = 0
 		}
 	}
@@ -64,7 +65,7 @@ func Main(c *cli.Call) {
 	var all, files, dirs []*entry
 	for _, name := range names {
 		e := &entry{name: name, path: name}
-		if l.examine(e, l.follow == 'L' || l.follow == 'H' || l.follow == 'D' && paths.IsDir(name), seriousTrouble) {
+		if l.examine(e, l.follow == 'L' || l.follow == 'H' || (l.follow == 'D' && paths.IsDir(name)), seriousTrouble) {
 			all = append(all, e)
 		}
 	}
@@ -90,7 +91,8 @@ func (l *lister) trouble(status int, what, name string, err error) {
 
 func (l *lister) examine(e *entry, follow bool, status int) bool {
 	info, err := paths.Stat(e.path, follow)
-	if e.unknown = err != nil; e.unknown {
+	e.unknown = err != nil
+	if e.unknown {
 		l.trouble(status, "cannot access", strings.TrimPrefix(e.path, "./"), err)
 	} else {
 		e.Info = info
@@ -102,7 +104,7 @@ func (l *lister) shows(name string) bool {
 	matches := func(pattern string) bool {
 		return (name[0] != '.' || strings.HasPrefix(pattern, ".")) && glob.Match(pattern, name)
 	}
-	return (l.show != 0 || name[0] != '.' && !slices.ContainsFunc(l.hidden, matches)) && !slices.ContainsFunc(l.ignored, matches)
+	return (l.show != 0 || (name[0] != '.' && !slices.ContainsFunc(l.hidden, matches))) && !slices.ContainsFunc(l.ignored, matches)
 }
 
 func (l *lister) list(dir *entry, labelled bool, status int) {
@@ -117,7 +119,8 @@ func (l *lister) list(dir *entry, labelled bool, status int) {
 	if l.started {
 		l.Out.Byte('\n')
 	}
-	if l.started = true; labelled {
+	l.started = true
+	if labelled {
 		l.Out.String(l.quote(dir.path, ":") + ":\n")
 	}
 	if l.show == 'a' {
@@ -145,7 +148,7 @@ func (l *lister) gather(dir string, found []sys.Entry) (entries []*entry, usage 
 			continue
 		}
 		e := &entry{name: f.Name, path: paths.Join(dir, f.Name), Info: sys.Info{Mode: f.Type}}
-		if detailed || l.recursive && f.Type.IsDir() || l.follow == 'L' && f.Type.IsSymlink() && (l.recursive || l.indicators != "") {
+		if detailed || (l.recursive && f.Type.IsDir()) || (l.follow == 'L' && f.Type.IsSymlink() && (l.recursive || l.indicators != "")) {
 			l.examine(e, l.follow == 'L', minorTrouble)
 		}
 		entries, usage = append(entries, e), usage+units.DiskUsage(e.Info)
@@ -169,7 +172,7 @@ func (l *lister) sort(entries []*entry) {
 	}
 	sort.Slice(entries, func(i, j int) bool { return l.before(entries[i], entries[j]) != l.reverse })
 	if l.dirsFirst {
-		isDir := func(e *entry) bool { return e.Mode.IsDir() || e.Mode.IsSymlink() && paths.IsDir(e.path) }
+		isDir := func(e *entry) bool { return e.Mode.IsDir() || (e.Mode.IsSymlink() && paths.IsDir(e.path)) }
 		sort.SliceStable(entries, func(i, j int) bool { return isDir(entries[i]) && !isDir(entries[j]) })
 	}
 }
@@ -188,5 +191,5 @@ func (l *lister) before(a, b *entry) bool {
 	case 'w':
 		order = width.String(a.name) - width.String(b.name)
 	}
-	return order < 0 || order == 0 && a.name < b.name
+	return order < 0 || (order == 0 && a.name < b.name)
 }

@@ -38,7 +38,7 @@ func (l *lister) print(entries, group []*entry) {
 			}
 			rows[e] = details
 		}
-		someQuoted = someQuoted || (l.quoting == shell || l.quoting == shellEscape) && l.format > '1' && l.format != 'm' && l.quote(e.name, "") != e.name
+		someQuoted = someQuoted || ((l.quoting == shell || l.quoting == shellEscape) && l.format > '1' && l.format != 'm' && l.quote(e.name, "") != e.name)
 	}
 	cells := make([]cell, len(entries))
 	for i, e := range entries {
@@ -126,7 +126,8 @@ func (l *lister) suffix(e *entry) string {
 	if l.format == 'l' && mode.IsSymlink() && !e.unknown {
 		target, _ := sys.Readlink(e.path) // it was a link just now
 		info, _ := sys.Stat(e.path)       // a broken link gets no mark
-		if arrow, mode = " -> "+l.quote(target, " "), info.Mode; l.indicators == "/" {
+		arrow, mode = " -> "+l.quote(target, " "), info.Mode
+		if l.indicators == "/" {
 			return arrow
 		}
 	}

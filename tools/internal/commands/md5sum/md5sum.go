@@ -20,7 +20,8 @@ func Shasum(c *cli.Call) {
 	s := checksum.Summer{Call: c, Algorithm: "SHA1"}
 	o := c.Options("[OPTION]... [FILE]...", "Print or check the SHA checksum of each FILE.")
 	o.Value("a,algorithm", "N", "1 (the default), 224, 256, 384 or 512", func(v string) {
-		if s.Algorithm = "SHA" + v; checksum.NewHash(s.Algorithm) == nil {
+		s.Algorithm = "SHA" + v
+		if checksum.NewHash(s.Algorithm) == nil {
 			c.Unsupported("the algorithm " + v)
 		}
 	})

@@ -20,7 +20,8 @@ func Main(c *cli.Call) {
 	o := c.Options("[OPTION]... DIRECTORY...", "Make each DIRECTORY.")
 	o.Value("m,mode", "MODE", "set MODE, as chmod reads it", func(v string) {
 		var ok bool
-		if change, ok = filemode.Parse(v); !ok {
+		change, ok = filemode.Parse(v)
+		if !ok {
 			c.Fatalf("invalid mode %s", cli.QuoteValue(v))
 		}
 	})

@@ -16,7 +16,8 @@ func Main(c *cli.Call) {
 		if !ok {
 			c.Fatalf("invalid mode")
 		}
-		if perm = new(change.Apply(0o666, sys.Umask())); *perm&^0o777 != 0 {
+		perm = new(change.Apply(0o666, sys.Umask()))
+		if *perm&^0o777 != 0 {
 			c.Fatalf("mode must specify only file permission bits")
 		}
 	})

@@ -45,7 +45,8 @@ func Main(c *cli.Call) {
 	case preferEnv:
 		dir = cmp.Or(sys.Getenv("TMPDIR"), dir)
 	}
-	if suffix += template[end:]; inTemp || len(operands) == 0 {
+	suffix += template[end:]
+	if inTemp || len(operands) == 0 {
 		prefix = paths.Join(cmp.Or(dir, paths.TempDir()), prefix)
 	}
 	name, err := "", error(sys.EEXIST)

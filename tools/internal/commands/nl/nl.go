@@ -27,7 +27,8 @@ func Main(c *cli.Call) {
 	start, step, blankGroup, blanks := 1, 1, 1, 0
 	separator, delimiter, keepCounting := "\t", `\:`, false
 	all := func(line []byte) bool {
-		if blanks++; len(line) > 0 || blanks == blankGroup {
+		blanks++
+		if len(line) > 0 || blanks == blankGroup {
 			blanks = 0
 		}
 		return blanks == 0
@@ -46,7 +47,8 @@ func Main(c *cli.Call) {
 		})
 	}
 	o.Value("d,section-delimiter", "CC", `mark sections with CC, not \:`, func(v string) {
-		if delimiter = v; len(v) == 1 {
+		delimiter = v
+		if len(v) == 1 {
 			delimiter += ":"
 		}
 	})
@@ -70,7 +72,8 @@ func Main(c *cli.Call) {
 	c.EachLine(names, '\n', func(line, _ []byte) {
 		switch n := len(line) / max(len(delimiter), 1); {
 		case n >= 1 && n <= 3 && string(line) == strings.Repeat(delimiter, n):
-			if section, line = n-1, nil; !keepCounting {
+			section, line = n-1, nil
+			if !keepCounting {
 				number = start
 			}
 		case styles[section](line):

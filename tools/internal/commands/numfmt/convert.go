@@ -39,7 +39,8 @@ func (k *converter) parse(text string) (x *big.Float, decimals int, err error) {
 		decimals = len(fraction) - len(suffix)
 	}
 	number := text[:len(text)-len(suffix)]
-	if x = cformat.Long(number); x == nil || strings.HasSuffix(number, ".") {
+	x = cformat.Long(number)
+	if x == nil || strings.HasSuffix(number, ".") {
 		return nil, 0, errors.New("invalid number: " + quoted)
 	} else if suffix = strings.TrimLeft(suffix, " \t"); suffix == "" && k.from != "iec-i" {
 		return x, decimals, nil
@@ -65,11 +66,12 @@ func (k *converter) parse(text string) (x *big.Float, decimals int, err error) {
 
 func (k *converter) round(x *big.Float, decimals int) {
 	scale := power(10, decimals)
-	if x.Mul(x, scale); k.rounding == "nearest" {
+	x.Mul(x, scale)
+	if k.rounding == "nearest" {
 		x.Add(x, big.NewFloat(0.5*float64(x.Sign())))
 	}
 	whole, accuracy := x.Int(nil)
-	away := k.rounding == "from-zero" || k.rounding == "up" && x.Sign() > 0 || k.rounding == "down" && x.Sign() < 0
+	away := k.rounding == "from-zero" || (k.rounding == "up" && x.Sign() > 0) || (k.rounding == "down" && x.Sign() < 0)
 	if away && accuracy != big.Exact {
 		whole.Add(whole, big.NewInt(int64(x.Sign())))
 	}
@@ -85,7 +87,8 @@ func (k *converter) convert(text string) (string, error) {
 	}
 	x.Quo(x.Mul(x, long(k.fromUnit)), long(k.toUnit))
 	spec := k.spec
-	if spec.Verb = 'f'; k.to == "none" {
+	spec.Verb = 'f'
+	if k.to == "none" {
 		if spec.Precision < 0 {
 			spec.Precision = decimals
 		}
@@ -99,12 +102,14 @@ func (k *converter) convert(text string) (string, error) {
 	for ; atLeast(x, base); exponent++ {
 		x.Quo(x, long(base))
 	}
-	if decimals = 0; spec.Precision >= 0 {
+	decimals = 0
+	if spec.Precision >= 0 {
 		decimals = min(3*exponent, spec.Precision)
 	} else if !atLeast(x, 10) {
 		decimals = 1
 	}
-	if k.round(x, decimals); atLeast(x, base) {
+	k.round(x, decimals)
+	if atLeast(x, base) {
 		x.Quo(x, long(base))
 		exponent++
 	}
@@ -112,7 +117,8 @@ func (k *converter) convert(text string) (string, error) {
 		return "", errors.New("value too large to be converted: " + cli.QuoteValue(text))
 	}
 	if spec.Precision < 0 {
-		if spec.Precision = 0; exponent > 0 && !atLeast(x, 10) {
+		spec.Precision = 0
+		if exponent > 0 && !atLeast(x, 10) {
 			spec.Precision = 1
 		}
 	}

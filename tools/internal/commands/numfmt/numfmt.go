@@ -50,7 +50,8 @@ func Main(c *cli.Call) {
 	o.Value("from-unit", "N", "the input counts units of N", func(v string) { k.fromUnit = unitSize(v) })
 	o.Value("to-unit", "N", "the output does", func(v string) { k.toUnit = unitSize(v) })
 	o.Value("d,delimiter", "CHAR", "split fields at CHAR, not blanks", func(v string) {
-		if v = cmp.Or(v, "\x00"); len(v) > 1 {
+		v = cmp.Or(v, "\x00")
+		if len(v) > 1 {
 			c.Fatalf("the delimiter must be a single character")
 		}
 		k.delimiter = &v
@@ -75,7 +76,8 @@ func Main(c *cli.Call) {
 	}
 	if len(operands) == 0 {
 		c.EachLine(nil, end, func(line, end []byte) {
-			if headers--; headers >= 0 {
+			headers--
+			if headers >= 0 {
 				c.Out.Bytes(line)
 			} else {
 				k.line(string(line))
@@ -86,7 +88,8 @@ func Main(c *cli.Call) {
 }
 
 func (k *converter) setFormat(format string) {
-	if k.before, k.spec, k.after = k.SingleFormat(format); k.spec.Verb != 'f' {
+	k.before, k.spec, k.after = k.SingleFormat(format)
+	if k.spec.Verb != 'f' {
 		k.Fatalf("invalid format %s, directive must be %%[0]['][-][N][.][N]f", cli.QuoteValue(format))
 	}
 	if k.spec.Has('-') {
@@ -110,7 +113,8 @@ func (k *converter) line(rest string) {
 		if slices.ContainsFunc(k.fields, func(r ranges.Range) bool { return r.First <= n && n <= r.Last }) {
 			field = k.field(field, n)
 		}
-		if k.Out.String(field); more {
+		k.Out.String(field)
+		if more {
 			k.Out.String(gap)
 		}
 	}

@@ -64,14 +64,16 @@ func Main(c *cli.Call) {
 		d.addTypes("o2")
 	}
 	unit := slices.MaxFunc(d.types, func(a, b odType) int { return a.size - b.size }).size
-	if d.blockSize = cmp.Or(d.blockSize, 16); d.blockSize%unit != 0 {
+	d.blockSize = cmp.Or(d.blockSize, 16)
+	if d.blockSize%unit != 0 {
 		c.Warnf("warning: invalid width %d; using %d instead", d.blockSize, unit)
 		d.blockSize = unit
 	}
 	if !in.Window(skip, length) && in.Opened {
 		c.Fatalf("cannot skip past end of combined input")
 	}
-	if in.Each(d.blockSize, all, d.show); d.address.Verb != 'n' && (in.Opened || length == 0) {
+	in.Each(d.blockSize, all, d.show)
+	if d.address.Verb != 'n' && (in.Opened || length == 0) {
 		c.Out.String(d.address.Int(in.Offset) + "\n")
 	}
 }
@@ -95,7 +97,8 @@ func (d *odumper) addTypes(spec string) {
 func (d *odumper) setSize(t *odType, text, spec string) (rest string) {
 	rest = strings.TrimLeft(text, "0123456789")
 	kind := "integral"
-	if t.size = 4; t.kind == 'f' {
+	t.size = 4
+	if t.kind == 'f' {
 		t.size, kind = 8, "floating point"
 	}
 	if i := strings.IndexByte("CSILFD", (text + " ")[0]); i >= 0 {
@@ -105,7 +108,7 @@ func (d *odumper) setSize(t *odType, text, spec string) (rest string) {
 	}
 	if t.kind == 'f' && (t.size == 16 || strings.HasPrefix(text, "L")) {
 		d.Unsupported("long double")
-	} else if t.size > 8 || bits.OnesCount(uint(t.size)) != 1 || t.kind == 'f' && t.size < 4 {
+	} else if t.size > 8 || bits.OnesCount(uint(t.size)) != 1 || (t.kind == 'f' && t.size < 4) {
 		d.Fatalf("invalid type string %s;\nthis system doesn't provide a %d-byte %s type", cli.QuoteValue(spec), t.size, kind)
 	}
 	switch widest := uint64(1)<<(8*t.size) - 1; t.kind {

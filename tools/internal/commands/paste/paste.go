@@ -44,7 +44,8 @@ func parseDelimiters(c *cli.Call, list string) (delimiters []string) {
 	for rest := cmp.Or(list, `\0`); rest != ""; rest = rest[1:] {
 		delimiter := rest[:1]
 		if delimiter == `\` {
-			if rest = rest[1:]; rest == "" {
+			rest = rest[1:]
+			if rest == "" {
 				c.Fatalf("delimiter list ends with an unescaped backslash: %s", list)
 			} else if b, n := cformat.Unescape(rest, "bfnrtv"); n > 0 {
 				delimiter = string(b)
@@ -60,7 +61,8 @@ func parseDelimiters(c *cli.Call, list string) (delimiters []string) {
 func pasteAcross(c *cli.Call, names, delimiters []string, end byte) {
 	readers, stdin := make([]*lines.Reader, len(names)), lines.NewReader(sys.Stdin, end)
 	for i, name := range names {
-		if readers[i] = stdin; name != "-" {
+		readers[i] = stdin
+		if name != "-" {
 			readers[i] = lines.NewReader(c.MustOpen(name), end)
 		}
 	}

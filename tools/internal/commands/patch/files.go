@@ -66,7 +66,7 @@ func (j *job) save() {
 	if j.git && before.mode != 0 && j.originals[j.to] == nil {
 		j.originals[j.to] = before
 	}
-	if j.backup || j.backupOnMismatch && (j.mismatch || j.failed > 0) {
+	if j.backup || (j.backupOnMismatch && (j.mismatch || j.failed > 0)) {
 		j.backUp(j.to, before)
 	}
 	mode := j.source.mode
@@ -134,7 +134,7 @@ func write(name string, content []byte, flag int) error {
 
 // accumulate writes a file that several patches of one run may add to.
 func (p *patcher) accumulate(name string, content []byte) {
-	if info, err := sys.Stat(name); p.written[name] || err == nil && !info.Mode.IsRegular() {
+	if info, err := sys.Stat(name); p.written[name] || (err == nil && !info.Mode.IsRegular()) {
 		p.must(write(name, content, sys.Append), "Can't write file", name)
 	} else {
 		p.replace(name, content, 0)
@@ -162,7 +162,7 @@ func (p *patcher) backupName(name string) string {
 		}
 	}
 	controls := []string{"numbered", "t", "existing", "nil", "simple", "never", "none", "off"}
-	if i := p.Choice("--version-control", cmp.Or(p.control, "existing"), controls...); i < 2 || i < 4 && highest > 0 {
+	if i := p.Choice("--version-control", cmp.Or(p.control, "existing"), controls...); i < 2 || (i < 4 && highest > 0) {
 		return fmt.Sprintf("%s.~%d~", name, highest+1)
 	}
 	return name + cmp.Or(p.suffix, sys.Getenv("SIMPLE_BACKUP_SUFFIX"), ".orig")

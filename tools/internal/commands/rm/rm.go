@@ -74,7 +74,7 @@ func (r *remover) askOnce(count int) bool {
 
 // report tells of an error, and reports whether the file is gone.
 func (r *remover) report(name string, err error) bool {
-	if err == nil || r.force && (err == sys.ENOENT || err == sys.ENOTDIR) {
+	if err == nil || (r.force && (err == sys.ENOENT || err == sys.ENOTDIR)) {
 		return true
 	}
 	r.Errorf("cannot remove %s: %v", cli.Quote(name), err)
@@ -84,7 +84,8 @@ func (r *remover) report(name string, err error) bool {
 func (r *remover) remove(name string, mode sys.Mode) bool {
 	unlink, kind := sys.Unlink, ""
 	if mode.IsDir() {
-		if unlink, kind = sys.Rmdir, "directory "; !r.recursive && !r.emptyDirs {
+		unlink, kind = sys.Rmdir, "directory "
+		if !r.recursive && !r.emptyDirs {
 			return r.report(name, sys.EISDIR)
 		} else if r.recursive && !r.empty(name) {
 			return false

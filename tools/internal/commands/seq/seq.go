@@ -76,7 +76,7 @@ func parse(c *cli.Call, arg string) operand {
 	number, rest := cformat.FloatPrefix(arg)
 	n := operand{text: strings.TrimPrefix(strings.ToLower(number), "+"), value: cformat.Float64(number)}
 	switch {
-	case rest != "" || number == "" || math.IsInf(n.value, 0) && !strings.Contains(n.text, "inf"):
+	case rest != "" || number == "" || (math.IsInf(n.value, 0) && !strings.Contains(n.text, "inf")):
 		c.Usagef("invalid floating point argument: %s", cli.QuoteValue(arg))
 	case math.IsNaN(n.value):
 		c.Usagef("invalid %s argument: %s", cli.QuoteValue("not-a-number"), cli.QuoteValue(arg))
@@ -96,7 +96,8 @@ func parse(c *cli.Call, arg string) operand {
 
 func (p *printer) setFormat(c *cli.Call, format string) {
 	p.before, p.spec, p.after = c.SingleFormat(format)
-	if p.given = true; strings.IndexByte(cformat.FloatVerbs, p.spec.Verb) < 0 {
+	p.given = true
+	if strings.IndexByte(cformat.FloatVerbs, p.spec.Verb) < 0 {
 		c.Fatalf("format %s has unknown %%%c directive", cli.QuoteValue(format), p.spec.Verb)
 	}
 }
@@ -116,13 +117,13 @@ func (p *printer) fixedPoint(first, step, last operand) bool {
 	if math.IsInf(last.value, 0) {
 		last.value = math.Copysign(limit/scale, last.value)
 	}
-	if max(math.Abs(first.value), math.Abs(step.value), math.Abs(last.value), 1)*scale > limit || first.value == 0 && math.Signbit(first.value) ||
-		min(first.decimals, step.decimals, last.decimals) < 0 || p.given && (scale > 1 || p.spec.Verb|0x20 == 'a') {
+	if max(math.Abs(first.value), math.Abs(step.value), math.Abs(last.value), 1)*scale > limit || (first.value == 0 && math.Signbit(first.value)) ||
+		min(first.decimals, step.decimals, last.decimals) < 0 || (p.given && (scale > 1 || p.spec.Verb|0x20 == 'a')) {
 		return false
 	}
 	n, by, end := int64(math.Round(first.value*scale)), int64(math.Round(step.value*scale)), int64(math.Round(last.value*scale))
 	plain := !p.given && scale == 1 && p.spec.Width == 0
-	for out := p.out; by > 0 && n <= end || by < 0 && n >= end; n += by {
+	for out := p.out; (by > 0 && n <= end) || (by < 0 && n >= end); n += by {
 		if plain && p.started && by == 1 && n > 0 && n%10 == 0 && n+9 <= end {
 			p.decade(n / 10)
 			n += 9

@@ -44,7 +44,8 @@ func randomBytes(c *cli.Call, source string) func() byte {
 		f := c.MustOpen(source)
 		fill = func() {
 			n, err := f.Read(block[:])
-			if left = block[:n]; err == io.EOF {
+			left = block[:n]
+			if err == io.EOF {
 				c.Fatalf("%s: end of file", cli.QuoteValue(source))
 			}
 			c.Check(source, err)

@@ -32,7 +32,8 @@ func Main(c *cli.Call) {
 	o.Value("C,line-bytes", "SIZE", "put whole lines, up to SIZE bytes, in each", choose('C', "invalid number of bytes"))
 	o.Value("n,number", "[l/|r/][K/]N", "make N pieces, of whole lines or dealt in turn; or print the Kth", choose('n', ""))
 	o.Value("t,separator", "CHAR", "lines end in CHAR", func(v string) {
-		if v = strings.Replace(v, `\0`, "\x00", 1); len(v) != 1 {
+		v = strings.Replace(v, `\0`, "\x00", 1)
+		if len(v) != 1 {
 			c.Fatalf("multi-character separator %s", cli.QuoteValue(v))
 		}
 		end = v[0]
@@ -115,13 +116,14 @@ func (p *pieces) byNumber(in sys.File, spec string, end byte) error {
 	}
 	for i, start := 0, 0; i < count && err == nil; i++ {
 		stop := min((i+1)*max(len(data)/count, 1), len(data))
-		if n := lines.Index(data[max(stop-1, 0):], end); i == count-1 || way == "l" && n < 0 {
+		if n := lines.Index(data[max(stop-1, 0):], end); i == count-1 || (way == "l" && n < 0) {
 			stop = len(data)
 		} else if way == "l" {
 			stop += n
 		}
 		piece := data[start:stop]
-		if start = stop; way == "r" {
+		start = stop
+		if way == "r" {
 			piece = nil
 			for k := i; k < len(dealt); k += count {
 				piece = append(piece, dealt[k]...)

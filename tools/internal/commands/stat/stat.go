@@ -62,7 +62,8 @@ func Main(c *cli.Call) {
 	}
 	for _, d.name = range names {
 		var err error
-		if d.Info, err = paths.Stat(d.name, follow); d.name == "-" {
+		d.Info, err = paths.Stat(d.name, follow)
+		if d.name == "-" {
 			d.Info, err = sys.Stdin.Stat()
 		}
 		switch {
@@ -92,11 +93,13 @@ func (d *describer) print(format string) {
 			d.Out.Byte(b)
 		default:
 			var spec cformat.Spec
-			if spec, rest = cformat.ParseSpec(rest, ""); strings.HasSuffix(format[:len(format)-len(rest)-1], ".") {
+			spec, rest = cformat.ParseSpec(rest, "")
+			if strings.HasSuffix(format[:len(format)-len(rest)-1], ".") {
 				spec.Precision = 9
 			}
 			if (spec.Verb == 'H' || spec.Verb == 'L') && rest != "" && (rest[0] == 'd' || rest[0] == 'r') {
-				if spec.Verb, rest = rest[0], rest[1:]; strings.HasSuffix(format[:len(format)-len(rest)], "Hd") {
+				spec.Verb, rest = rest[0], rest[1:]
+				if strings.HasSuffix(format[:len(format)-len(rest)], "Hd") {
 					spec.Verb = 'r' // the major number is 0
 				}
 			}

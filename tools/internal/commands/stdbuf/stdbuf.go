@@ -18,7 +18,8 @@ func Main(c *cli.Call) {
 	for _, names := range [...]string{"i,input", "o,output", "e,error"} {
 		_, stream, _ := strings.Cut(names, ",")
 		o.Value(names, "MODE", "L, 0 or a size, for standard "+stream, func(v string) {
-			if given = true; v != "L" {
+			given = true
+			if v != "L" {
 				units.MustParse(c, v, "invalid mode", 0)
 			} else if stream == "input" {
 				c.Usagef("line buffering stdin is meaningless")

@@ -41,11 +41,12 @@ func Main(c *cli.Call) {
 		for i := 0; i <= len(data); i += size {
 			n := uint64(0)
 			if i+size <= len(data) {
-				if n = bytedump.Number(data[i : i+size]); encoding|0x20 == 'b' {
+				n = bytedump.Number(data[i : i+size])
+				if encoding|0x20 == 'b' {
 					n = bits.ReverseBytes64(n) >> (64 - 8*size)
 				}
 			}
-			if b := byte(n); n < 0x100 && (bytedump.IsPrintable(b) || b == '\t' || b > 0x7f && encoding == 'S' || allSpace && b >= '\n' && b <= '\r') {
+			if b := byte(n); n < 0x100 && (bytedump.IsPrintable(b) || b == '\t' || (b > 0x7f && encoding == 'S') || (allSpace && b >= '\n' && b <= '\r')) {
 				run = append(run, b)
 				continue
 			}

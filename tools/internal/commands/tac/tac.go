@@ -37,7 +37,8 @@ func Main(c *cli.Call) {
 			continue
 		}
 		data, err := f.ReadAll()
-		if f.Release(); err != nil {
+		f.Release()
+		if err != nil {
 			c.Errorf("%s: read error: %v", cli.QuoteIfNeeded(name), err)
 		}
 		for start, end := findLast(data); start >= 0; start, end = findLast(data[:start]) {
@@ -61,7 +62,8 @@ func lastMatch(c *cli.Call, pattern string) func(data []byte) (start, end int) {
 	}
 	return func(data []byte) (start, end int) {
 		for from := len(data) - 1; from >= 0; from-- {
-			if start, end, err = re.Find(data, from); err != nil {
+			start, end, err = re.Find(data, from)
+			if err != nil {
 				c.Fatalf("%v", err)
 			} else if start == from {
 				return start, end

@@ -29,7 +29,7 @@ func (w *watcher) watch(names []string, opened map[string]sys.File) {
 			sys.Sleep(w.interval)
 		}
 		for _, name := range names {
-			if _, open := opened[name]; name != "-" && (w.byName && open || w.retry && !open) {
+			if _, open := opened[name]; name != "-" && ((w.byName && open) || (w.retry && !open)) {
 				w.reopen(name, opened)
 			}
 			if f, open := opened[name]; open && w.showNew(f, name) != nil {

@@ -31,7 +31,8 @@ func Main(c *cli.Call) {
 	o.Bool(&w.retry, "retry", "keep trying to open a missing file")
 	o.Value("s,sleep-interval", "SECONDS", "how long -f waits between looks", func(v string) {
 		seconds, err := strconv.ParseFloat(v, 64)
-		if w.interval = time.Duration(seconds * 1e9); err != nil || seconds < 0 {
+		w.interval = time.Duration(seconds * 1e9)
+		if err != nil || seconds < 0 {
 			c.Fatalf("invalid number of seconds: %s", cli.QuoteValue(v))
 		}
 	})
@@ -64,10 +65,10 @@ func Main(c *cli.Call) {
 
 // modernTail rewrites the old form [+-]NUMBER[bcl][f], which takes at most one file.
 func modernTail(args []string) []string {
-	if len(args) == 0 || len(args[0]) < 2 || args[0][0] != '-' && args[0][0] != '+' || args[0] == "-c" {
+	if len(args) == 0 || len(args[0]) < 2 || (args[0][0] != '-' && args[0][0] != '+') || args[0] == "-c" {
 		return args
 	}
-	if dashes := len(args) > 1 && args[1] == "--"; len(args) > 3 || !dashes && (len(args) == 3 || len(args) == 2 && len(args[1]) > 1 && args[1][0] == '-') {
+	if dashes := len(args) > 1 && args[1] == "--"; len(args) > 3 || (!dashes && (len(args) == 3 || (len(args) == 2 && len(args[1]) > 1 && args[1][0] == '-'))) {
 		return args
 	}
 	letters := strings.TrimLeft(args[0][1:], "0123456789")
@@ -122,7 +123,8 @@ func seekToLast(s *excerpt.Selection, f sys.File, size int64) error {
 	}
 	start := size - s.Count
 	if !s.Bytes && s.Count > 0 {
-		if start, err = startOfLastLines(s, f, floor, size); err != nil {
+		start, err = startOfLastLines(s, f, floor, size)
+		if err != nil {
 			return err
 		}
 	}
@@ -139,7 +141,8 @@ func startOfLastLines(s *excerpt.Selection, f sys.File, floor, size int64) (int6
 			return 0, err
 		}
 		for i := lines.LastIndex(block, s.End); i >= 0; i = lines.LastIndex(block[:i], s.End) {
-			if wanted--; wanted == 0 {
+			wanted--
+			if wanted == 0 {
 				return at + int64(i) + 1, nil
 			}
 		}

@@ -54,7 +54,8 @@ func (u *unpacker) moveTo(dir string) {
 	}
 	u.leave()
 	u.enter(dir, u.start)
-	if u.here = dir; u.absolute {
+	u.here = dir
+	if u.absolute {
 		dir = "/"
 	}
 	var err error
@@ -67,7 +68,8 @@ func climbs(name string) bool { return strings.Contains("/"+name+"/", "/../") }
 func (u *unpacker) member(h *tar.Header, dir string) {
 	name, listed := u.extractedName(h.Name, memberName), h.Name
 	if u.showStored {
-		if listed = name; h.Typeflag == tar.TypeDir {
+		listed = name
+		if h.Typeflag == tar.TypeDir {
 			listed += "/"
 		}
 	}
@@ -75,7 +77,8 @@ func (u *unpacker) member(h *tar.Header, dir string) {
 		u.list(u.withFinalLink(h), listed)
 		return
 	}
-	if u.moveTo(dir); !u.absolute && u.mode == extracting && (climbs(h.Name) || climbs(name)) {
+	u.moveTo(dir)
+	if !u.absolute && u.mode == extracting && (climbs(h.Name) || climbs(name)) {
 		u.Errorf("%s: Member name contains '..'", shown(h.Name))
 		return
 	} else if name == "" {
@@ -179,7 +182,8 @@ func (u *unpacker) compare(h *tar.Header, name string) {
 		text, err := sys.Readlink(name)
 		differs(err != nil || text != h.Linkname, "Symlink differs")
 	default:
-		if differs(info.Mode != modeOf(h), "Mode differs"); info.Mode.IsRegular() {
+		differs(info.Mode != modeOf(h), "Mode differs")
+		if info.Mode.IsRegular() {
 			differs(h.Uid != sys.UserID, "Uid differs")
 			differs(h.Gid != sys.UserID, "Gid differs")
 			differs(info.Mtime/1e9 != h.ModTime.Unix(), "Mod time differs")
@@ -214,7 +218,8 @@ func (u *unpacker) delete() {
 			out.check(u.pour(out.entries))
 		}
 	}
-	if out.close(); u.Status == 0 {
+	out.close()
+	if u.Status == 0 {
 		out.check(draft.Commit(""))
 	}
 	u.reportMissing()

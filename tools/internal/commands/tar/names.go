@@ -65,7 +65,8 @@ func (a *archiver) parseTransforms(text string) {
 			}
 		}
 		var err error
-		if t.re, err = regex.Compile(expression, options); err != nil {
+		t.re, err = regex.Compile(expression, options)
+		if err != nil {
 			a.usagef("Invalid transform expression: %v", err)
 		}
 		a.transforms = append(a.transforms, t)
@@ -103,13 +104,16 @@ func (a *archiver) transformed(name string, kind rune) string {
 		out, done := "", 0
 		for from, count := 0, 1; from < max(len(name), 1); count++ {
 			m, err := t.re.FindGroups([]byte(name), from)
-			if a.Check(name, err); m == nil {
+			a.Check(name, err)
+			if m == nil {
 				break
 			}
-			if from = max(m[1], m[0]+1); count < t.nth {
+			from = max(m[1], m[0]+1)
+			if count < t.nth {
 				continue
 			}
-			if out, done = out+name[done:m[0]]+t.expand(name, m), m[1]; !t.global {
+			out, done = out+name[done:m[0]]+t.expand(name, m), m[1]
+			if !t.global {
 				break
 			}
 		}
@@ -140,7 +144,8 @@ func (t transform) expand(name string, groups []int) (out string) {
 			piece = t.replacement[i : i+1]
 		}
 		if group >= 0 {
-			if piece = ""; 2*group < len(groups) && groups[2*group] >= 0 {
+			piece = ""
+			if 2*group < len(groups) && groups[2*group] >= 0 {
 				piece = name[groups[2*group]:groups[2*group+1]]
 			}
 		}
@@ -164,7 +169,8 @@ func (a *archiver) relative(name string, kind rune) string {
 	if i := strings.LastIndex("/"+name+"/", "/../"); i >= 0 {
 		rest = name[i+2:]
 	}
-	if rest = strings.TrimLeft(rest, "/"); rest != name {
+	rest = strings.TrimLeft(rest, "/")
+	if rest != name {
 		what := map[rune]string{memberName: "member names", hardLinkTarget: "hard link targets"}[kind]
 		a.warnOnce("Removing leading `" + shown(name[:len(name)-len(rest)]) + "' from " + what)
 	}

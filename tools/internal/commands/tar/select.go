@@ -110,7 +110,8 @@ func (a *archiver) readList(name, end string) []string {
 
 func (a *archiver) addList(name string) {
 	end, wantsDir := "\n", false
-	if a.hasList, a.idle = true, nil; a.nulEnded {
+	a.hasList, a.idle = true, nil
+	if a.nulEnded {
 		end = "\x00"
 	}
 	for _, line := range a.readList(name, end) {
@@ -121,7 +122,8 @@ func (a *archiver) addList(name string) {
 		case a.nulEnded || a.verbatim || line[0] != '-':
 			a.addOperand(line)
 		case strings.HasPrefix(line, "-C"):
-			if wantsDir = line == "-C"; !wantsDir {
+			wantsDir = line == "-C"
+			if !wantsDir {
 				a.changeDir(strings.TrimSpace(line[2:]))
 			}
 		default:
@@ -139,7 +141,7 @@ func (p pattern) matches(name string) bool {
 	for more := true; more; {
 		for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '/') {
 			part := name[:end]
-			if part == text || wild && glob.Match(text, part) && (!p.slashIsSpecial || strings.Count(text, "/") == strings.Count(part, "/")) {
+			if part == text || (wild && glob.Match(text, part) && (!p.slashIsSpecial || strings.Count(text, "/") == strings.Count(part, "/"))) {
 				return true
 			} else if p.exactDepth {
 				break
@@ -160,7 +162,8 @@ func (a *archiver) wanted(name string) (dir string, ok bool) {
 	dir, ok = a.dir, len(a.operands) == 0
 	for _, op := range a.operands {
 		if (pattern{paths.TrimSlashes(op.text), op.matching}).matches(paths.TrimSlashes(name)) {
-			if op.found = true; !ok {
+			op.found = true
+			if !ok {
 				dir, ok = op.dir, true
 			}
 		}

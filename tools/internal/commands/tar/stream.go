@@ -40,7 +40,8 @@ func (a *archiver) throughFilter(f, piped sys.File, options string) (pipe sys.Fi
 	return pipe, func() {
 		pipe.Release()
 		exit, err := process.Wait(sys.Forever)
-		if a.Check(a.filter, err); exit.Status != 0 {
+		a.Check(a.filter, err)
+		if exit.Status != 0 {
 			a.fatalf("Child returned status %d", exit.Status)
 		}
 	}
@@ -90,7 +91,8 @@ func (in *input) broken(err error) {
 		in.Stderrf("\n%s: stdin: %s\n", in.compression, codec.DescribeGzip(err))
 		in.fatalf("Child returned status 1")
 	}
-	if in.wait(); errors.Is(err, io.ErrUnexpectedEOF) {
+	in.wait()
+	if errors.Is(err, io.ErrUnexpectedEOF) {
 		in.fatalf("Unexpected EOF in archive")
 	}
 	in.fatalf("%s: Cannot read: %v", shown(in.archive), err)
@@ -107,7 +109,7 @@ func (in *input) next() *tar.Header {
 			return h
 		case atStart && in.counted.N == 0 && in.mode != listing && in.mode != extracting:
 			return nil
-		case atStart && (in.counted.N < blockSize && in.endedCleanly() || errors.Is(err, tar.ErrHeader)):
+		case atStart && ((in.counted.N < blockSize && in.endedCleanly()) || errors.Is(err, tar.ErrHeader)):
 			in.Errorf("This does not look like a tar archive")
 			return nil
 		case errors.Is(err, tar.ErrHeader):
@@ -146,7 +148,8 @@ func (in *input) close() {
 	if _, err := codec.Copy(io.Discard, &in.counted); err != nil {
 		in.broken(err)
 	}
-	if in.wait(); in.totals {
+	in.wait()
+	if in.totals {
 		in.Stderrf("Total bytes read: %d\n", in.counted.N)
 	}
 }

@@ -84,7 +84,7 @@ func Main(c *cli.Call) {
 	c.Args = a.modernize(c.Args)
 	o.Parse()
 	c.FailStatus = failure
-	if a.toStdout || a.archive == "-" && a.mode == creating {
+	if a.toStdout || (a.archive == "-" && a.mode == creating) {
 		a.log = c.WriterTo(sys.Stderr, "standard error")
 		defer a.log.Flush()
 	}
@@ -96,7 +96,8 @@ func Main(c *cli.Call) {
 	default:
 		a.read()
 	}
-	if a.log.Flush(); a.Status == failure {
+	a.log.Flush()
+	if a.Status == failure {
 		a.Warnf("Exiting with failure status due to previous errors")
 	}
 }
@@ -108,7 +109,8 @@ func (a *archiver) modernize(args []string) (modern []string) {
 	}
 	rest := args[1:]
 	for _, letter := range args[0] {
-		if modern = append(modern, "-"+string(letter)); !strings.ContainsRune("bCfFgHIKLNTVX", letter) {
+		modern = append(modern, "-"+string(letter))
+		if !strings.ContainsRune("bCfFgHIKLNTVX", letter) {
 			continue
 		} else if len(rest) == 0 {
 			a.usagef("Old option '%c' requires an argument.", letter)
@@ -148,7 +150,8 @@ func (a *archiver) declareModes(o *cli.Options) {
 			if a.mode != unchosen && a.mode != m {
 				a.usagef("You may not specify more than one '-Acdtrux', '--delete' or  '--test-label' option")
 			}
-			if a.mode = m; m == listing {
+			a.mode = m
+			if m == listing {
 				a.verbosity++
 			}
 		})
@@ -233,7 +236,8 @@ func (a *archiver) declareWriting(o *cli.Options) {
 func (a *archiver) declareReading(o *cli.Options) {
 	o.Value("strip-components", "N", "drop N leading components of names", func(v string) {
 		n, err := strconv.Atoi(v)
-		if a.strip = n; err != nil || n < 0 {
+		a.strip = n
+		if err != nil || n < 0 {
 			a.usagef("%s: Invalid number of elements", v)
 		}
 	})

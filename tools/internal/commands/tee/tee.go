@@ -27,7 +27,8 @@ func Main(c *cli.Call) {
 		if err == sys.EPIPE && quietPipes {
 			return
 		}
-		if c.Errorf("%s: %v", cli.QuoteIfNeeded(name), err); stop {
+		c.Errorf("%s: %v", cli.QuoteIfNeeded(name), err)
+		if stop {
 			c.Exit(c.Status)
 		}
 	}
@@ -52,7 +53,8 @@ func Main(c *cli.Call) {
 				working = append(working, out)
 			}
 		}
-		if outputs = working; len(outputs) == 0 {
+		outputs = working
+		if len(outputs) == 0 {
 			c.Exit(c.Status)
 		}
 	})

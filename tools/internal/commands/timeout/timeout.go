@@ -32,7 +32,8 @@ func Main(c *cli.Call) {
 	o.Value("k,kill-after", "DURATION", "send KILL if it still runs this much later", func(v string) { grace = units.Interval(c, v) })
 	o.Value("s,signal", "SIGNAL", "send SIGNAL, not TERM", func(v string) {
 		var err error
-		if signal, err = strconv.Atoi(v); err != nil {
+		signal, err = strconv.Atoi(v)
+		if err != nil {
 			signal = slices.Index(signals, strings.TrimPrefix(strings.ToUpper(v), "SIG"))
 		}
 		if signal < 0 || signal >= len(signals) {
@@ -59,7 +60,8 @@ func Main(c *cli.Call) {
 		exit, err = p.Wait(cmp.Or(grace, sys.Forever))
 	}
 	c.Check(args[1], err)
-	if c.Status = exit.Status; expired && !preserve && exit.Signal != signalKill {
+	c.Status = exit.Status
+	if expired && !preserve && exit.Signal != signalKill {
 		c.Status = timedOut
 	}
 }

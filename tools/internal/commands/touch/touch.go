@@ -31,11 +31,13 @@ func Main(c *cli.Call) {
 	o.NoEffect("f", "no effect, as in GNU's")
 	names := o.Parse()
 	times := [2]int64{time.Now().UnixNano()}
-	if times[1] = times[0]; stamp != "" && (date != nil || reference != "") {
+	times[1] = times[0]
+	if stamp != "" && (date != nil || reference != "") {
 		c.Usagef("cannot specify times from more than one source")
 	} else if reference != "" {
 		info, err := paths.Stat(reference, !noFollow)
-		if times = [2]int64{info.Atime, info.Mtime}; err != nil {
+		times = [2]int64{info.Atime, info.Mtime}
+		if err != nil {
 			c.Fatalf("failed to get attributes of %s: %v", cli.Quote(reference), err)
 		}
 	}
@@ -77,7 +79,8 @@ func touch(c *cli.Call, name string, times [2]int64, create, follow bool) {
 	err, what := sys.SetTimes(name, times[0], times[1], follow), "setting times of"
 	if err != nil && create && follow && !strings.HasSuffix(name, "/") {
 		var f sys.File
-		if f, err = sys.OpenFile(name, sys.WriteOnly|sys.Creat, 0o666); err == nil {
+		f, err = sys.OpenFile(name, sys.WriteOnly|sys.Creat, 0o666)
+		if err == nil {
 			f.Release()
 			err = sys.SetTimes(name, times[0], times[1], true)
 		}

@@ -45,7 +45,8 @@ func unescape(c *cli.Call, arg string) (text, syntax string) {
 				digits = digits[:min(2, len(digits))]
 			}
 			n := 0
-			if b, n = cformat.Unescape(digits, "abfnrtv0"); n == 0 {
+			b, n = cformat.Unescape(digits, "abfnrtv0")
+			if n == 0 {
 				b, n = arg[i+1], 1
 			}
 			i, mark = i+n, 0
@@ -198,7 +199,7 @@ func mapping(c *cli.Call, from, to *set, truncate bool) *[256]byte {
 	case short && len(to.bytes) == 0:
 		c.Fatalf("when not truncating set1, string2 must be non-empty")
 	case from.complemented && len(from.classes) > 0 && len(to.bytes) > 0 &&
-		(lines.Count(to.bytes, to.bytes[0]) < len(to.bytes) || truncate && len(to.bytes) < len(from.bytes)):
+		(lines.Count(to.bytes, to.bytes[0]) < len(to.bytes) || (truncate && len(to.bytes) < len(from.bytes))):
 		c.Fatalf("when translating with complemented character classes,\nstring2 must map all characters in the domain to one")
 	}
 	var table [256]byte

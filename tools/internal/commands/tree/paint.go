@@ -58,7 +58,8 @@ func counted(n int, one, many string) string {
 func (p *painter) paint(roots []*node) {
 	total := int64(0)
 	for _, root := range roots {
-		if total += root.Size; len(root.children) > 0 || root.Mode != 0 && root.note != "" {
+		total += root.Size
+		if len(root.children) > 0 || (root.Mode != 0 && root.note != "") {
 			p.count(root)
 		}
 	}
@@ -164,7 +165,8 @@ func (p *painter) dateText(n *node) string {
 	if p.order == 'c' {
 		t = time.Unix(0, n.Ctime)
 	}
-	if t = t.In(datetime.Local(p.Call)); p.timeFormat == "" {
+	t = t.In(datetime.Local(p.Call))
+	if p.timeFormat == "" {
 		return datetime.Listing(t)
 	}
 	return strftime.Format(p.timeFormat, t)

@@ -65,7 +65,8 @@ func Main(c *cli.Call) {
 		root.Info, _ = sys.Stat(name) // reading it reports the error
 		root.mode = root.Mode
 		w.read(root, 0, false)
-		if roots = append(roots, root); root.Mode == 0 {
+		roots = append(roots, root)
+		if root.Mode == 0 {
 			c.Status = 2
 		}
 	}
@@ -78,7 +79,8 @@ func (w *walker) declare(o *cli.Options) {
 	o.Bool(&w.follow, "l", "follow symbolic links to directories")
 	o.NoEffect("x", "stay on one file system; there is only one")
 	o.Value("L", "N", "go N levels down", func(v string) {
-		if w.maxDepth, _ = strconv.Atoi(v); w.maxDepth < 1 {
+		w.maxDepth, _ = strconv.Atoi(v)
+		if w.maxDepth < 1 {
 			w.Fatalf("Invalid level, must be greater than 0.")
 		}
 	})
@@ -105,7 +107,7 @@ func (w *walker) matches(patterns []string, n *node) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		pattern, dirOnly := strings.CutSuffix(pattern, "/")
 		match := glob.Compile(pattern, w.fold)
-		return (!dirOnly || n.mode.IsDir()) && (match(n.name) || strings.Contains(pattern, "/") && match(n.path))
+		return (!dirOnly || n.mode.IsDir()) && (match(n.name) || (strings.Contains(pattern, "/") && match(n.path)))
 	})
 }
 
@@ -121,7 +123,8 @@ func (w *walker) gitIgnores(n *node) bool {
 // read fills in a directory's children. Under one that matched -P, everything is wanted.
 func (w *walker) read(dir *node, depth int, matched bool) {
 	entries, err := sys.ReadDir(dir.path)
-	if w.seen[dir.Inode] = true; err != nil {
+	w.seen[dir.Inode] = true
+	if err != nil {
 		dir.note = "error opening dir"
 	}
 	if w.gitignore {
@@ -140,8 +143,8 @@ func (w *walker) read(dir *node, depth int, matched bool) {
 			target, _ = sys.Stat(n.path)
 		}
 		n.mode = target.Mode
-		unwanted := !n.mode.IsDir() && w.dirsOnly || !n.Mode.IsDir() && len(w.wanted) > 0 && !matched && !w.matches(w.wanted, n)
-		if unwanted || n.name[0] == '.' && !w.all || w.matches(w.ignored, n) || w.gitIgnores(n) {
+		unwanted := (!n.mode.IsDir() && w.dirsOnly) || (!n.Mode.IsDir() && len(w.wanted) > 0 && !matched && !w.matches(w.wanted, n))
+		if unwanted || (n.name[0] == '.' && !w.all) || w.matches(w.ignored, n) || w.gitIgnores(n) {
 			continue
 		}
 		named := w.matchDirs && n.mode.IsDir() && w.matches(w.wanted, n)

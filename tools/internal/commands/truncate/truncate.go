@@ -19,10 +19,12 @@ func Main(c *cli.Call) {
 	cli.Assign(o, &unit, units.DiskBlock, "o,io-blocks", "count in blocks of 4096 bytes")
 	o.String(&reference, "r,reference", "FILE", "start from the size of FILE")
 	o.Value("s,size", "SIZE", "set SIZE, or add +, take -, cap <, raise >, round down / or up %", func(v string) {
-		if v = strings.TrimSpace(v); v != "" && strings.Contains("+-<>/%", v[:1]) {
+		v = strings.TrimSpace(v)
+		if v != "" && strings.Contains("+-<>/%", v[:1]) {
 			operator, v = v[:1], v[1:]
 		}
-		if amount = units.MustParse(c, v, "Invalid number", 0); amount == 0 && (operator == "/" || operator == "%") {
+		amount = units.MustParse(c, v, "Invalid number", 0)
+		if amount == 0 && (operator == "/" || operator == "%") {
 			c.Fatalf("division by zero")
 		}
 	})

@@ -58,7 +58,8 @@ func printReady(out *cli.Writer, all []*vertex) []*vertex {
 		out.String(queue[0].name + "\n")
 		queue[0].printed = true
 		for _, next := range queue[0].successors {
-			if next.waiting--; next.waiting == 0 {
+			next.waiting--
+			if next.waiting == 0 {
 				queue = append(queue, next)
 			}
 		}

@@ -39,7 +39,7 @@ func Main(c *cli.Call) {
 	o.ParseBetween(0, 0)
 	var words []string
 	for i, fact := range facts {
-		if all && fact.value != "unknown" || !all && wanted[i] {
+		if (all && fact.value != "unknown") || (!all && wanted[i]) {
 			words = append(words, fact.value)
 		}
 	}

@@ -16,10 +16,11 @@ func Main(c *cli.Call) {
 	o.Bool(&all, "a,all", "and runs of spaces anywhere; -t implies it")
 	o.Bool(&firstOnly, "first-only", "undo -a")
 	c.EachLine(stops.Parse(c, o, func() { all = true }), '\n', func(line, end []byte) {
-		for column, first := 0, true; len(line) > 0 && (first || all && !firstOnly); first = false {
+		for column, first := 0, true; len(line) > 0 && (first || (all && !firstOnly)); first = false {
 			run := len(line) - len(bytes.TrimLeft(line, " \t"))
 			c.Out.Buf, column = compress(&stops, c.Out.Buf, line[:run], column, first)
-			if line = line[run:]; len(line) > 0 {
+			line = line[run:]
+			if len(line) > 0 {
 				c.Out.Buf, column, line = append(c.Out.Buf, line[0]), tabstops.Advance(column, line[0]), line[1:]
 			}
 		}
@@ -33,7 +34,8 @@ func compress(t *tabstops.TabStops, out, run []byte, column int, leading bool) (
 	pending := 0
 	for i, b := range run {
 		stop := t.After(column)
-		if column++; stop > 0 && (b == '\t' || column == stop && (leading || len(run) > 1)) {
+		column++
+		if stop > 0 && (b == '\t' || (column == stop && (leading || len(run) > 1))) {
 			out, column, pending = append(out, '\t'), stop, i+1
 		}
 	}

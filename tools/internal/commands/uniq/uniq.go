@@ -38,19 +38,22 @@ func Main(c *cli.Call) {
 	o.Bool(&u.noSingles, "d,repeated", "print only repeated lines")
 	o.Bool(&u.allRepeated, "D", "print every copy of repeated lines")
 	o.Optional("all-repeated", "HOW", "-D, with empty lines: none, prepend or separate", func(v string, given bool) {
-		if u.allRepeated = true; given {
+		u.allRepeated = true
+		if given {
 			u.gaps = [...]int{0, before | between, between}[c.Choice("--all-repeated", v, "none", "prepend", "separate")]
 		}
 	})
 	o.Optional("group", "HOW", "print all, with empty lines: separate, prepend, append or both", func(v string, given bool) {
-		if u.group, u.gaps = true, between; given {
+		u.group, u.gaps = true, between
+		if given {
 			u.gaps |= [...]int{before, after, 0, before | after}[c.Choice("--group", v, "prepend", "append", "separate", "both")]
 		}
 	})
 	count := func(target *int, names, help, what string) {
 		o.Value(names, "N", help, func(v string) {
 			n, err := strconv.ParseUint(strings.TrimPrefix(v, "+"), 10, 31)
-			if *target = int(n); errors.Is(err, strconv.ErrSyntax) {
+			*target = int(n)
+			if errors.Is(err, strconv.ErrSyntax) {
 				c.Fatalf("%s: invalid number of %s", v, what)
 			}
 		})
@@ -82,7 +85,8 @@ func Main(c *cli.Call) {
 		c.RedirectOutput(names[1])
 	}
 	u.out, u.noSingles = c.Out, u.noSingles || u.allRepeated
-	if u.run(r); r.Err() != nil {
+	u.run(r)
+	if r.Err() != nil {
 		c.Fatalf("error reading %s", cli.Quote(names[0]))
 	}
 }
@@ -92,8 +96,9 @@ func (u *filter) run(r *lines.Reader) {
 	copies := int64(0)
 	whole, every := u.skipFields == 0 && u.skipChars == 0 && u.limit == math.MaxInt && !u.fold, u.group || u.allRepeated
 	for line, ok := r.Next(); ok; line, ok = r.Next() {
-		if copies > 0 && (whole && equal(line, held) || !whole && u.same(line, held)) {
-			if copies++; !every {
+		if copies > 0 && ((whole && equal(line, held)) || (!whole && u.same(line, held))) {
+			copies++
+			if !every {
 				continue
 			}
 			if copies == 2 {
@@ -106,7 +111,8 @@ func (u *filter) run(r *lines.Reader) {
 		}
 		held = append(held[:0], line...)
 	}
-	if u.finish(held, copies); u.printed && u.gaps&after != 0 {
+	u.finish(held, copies)
+	if u.printed && u.gaps&after != 0 {
 		u.out.Byte(u.end)
 	}
 }
@@ -125,14 +131,14 @@ func equal(a, b []byte) bool {
 }
 
 func (u *filter) startGroup() {
-	if u.printed && u.gaps&between != 0 || u.gaps&before != 0 {
+	if (u.printed && u.gaps&between != 0) || u.gaps&before != 0 {
 		u.out.Byte(u.end)
 	}
 	u.printed = true
 }
 
 func (u *filter) finish(line []byte, copies int64) {
-	if copies == 0 || copies == 1 && u.noSingles || copies > 1 && u.noRepeats {
+	if copies == 0 || (copies == 1 && u.noSingles) || (copies > 1 && u.noRepeats) {
 		return
 	}
 	if u.group && copies == 1 {
@@ -148,7 +154,8 @@ func (u *filter) finish(line []byte, copies int64) {
 }
 
 func (u *filter) same(a, b []byte) bool {
-	if a, b = u.compared(a), u.compared(b); !u.fold || len(a) != len(b) {
+	a, b = u.compared(a), u.compared(b)
+	if !u.fold || len(a) != len(b) {
 		return equal(a, b)
 	}
 	for i, x := range a {

@@ -71,7 +71,8 @@ func (u *unzipper) failed(name string, err error) {
 	if err == nil {
 		return
 	}
-	if u.problemf(statusOf(err), "error:  cannot extract %s\n        %v\n", printable(name, ""), err); err == sys.ENOSPC {
+	u.problemf(statusOf(err), "error:  cannot extract %s\n        %v\n", printable(name, ""), err)
+	if err == sys.ENOSPC {
 		u.Exit(diskFull)
 	}
 }
@@ -107,10 +108,10 @@ func (u *unzipper) extract(f *zip.File, name string) []string {
 	mode := modeOf(f)
 	stamp := unpack.Stamp{Perm: mode & 0o777, Mtime: zipformat.Modified(f, u.zone).UnixNano()}
 	old, err := sys.Lstat(name)
-	if exists := err == nil; !exists && u.freshen || exists && (mode.IsDir() && paths.IsDir(name) || !u.mayReplace(name, old, stamp)) {
+	if exists := err == nil; (!exists && u.freshen) || (exists && ((mode.IsDir() && paths.IsDir(name)) || !u.mayReplace(name, old, stamp))) {
 		return nil
 	}
-	if u.noTimes > 1 || u.noTimes == 1 && mode.IsDir() {
+	if u.noTimes > 1 || (u.noTimes == 1 && mode.IsDir()) {
 		stamp.Mtime = sys.KeepTime
 	}
 	switch {
@@ -121,10 +122,12 @@ func (u *unzipper) extract(f *zip.File, name string) []string {
 		u.failed(name, sys.ENAMETOOLONG)
 	case mode.IsSymlink():
 		var text strings.Builder
-		if err = zipformat.Pour(&text, f); err == nil {
+		err = zipformat.Pour(&text, f)
+		if err == nil {
 			err = u.target.Symlink(name, text.String(), sys.KeepTime)
 		}
-		if u.failed(name, err); err == nil {
+		u.failed(name, err)
+		if err == nil {
 			u.notef("    linking: %s  -> %s \n", column(name), printable(text.String(), ""))
 			return []string{"  " + column(name) + " -> " + printable(text.String(), "") + "\n"}
 		}

@@ -63,7 +63,8 @@ func Zipinfo(c *cli.Call) {
 	var form byte
 	var header, footer, sortableTime bool
 	o.Number = func(digits string) {
-		if form = digits[0]; digits != "1" && digits != "2" {
+		form = digits[0]
+		if digits != "1" && digits != "2" {
 			c.Usagef("invalid option -- '%s'", digits)
 		}
 	}
@@ -75,7 +76,7 @@ func Zipinfo(c *cli.Call) {
 	o.Bool(&sortableTime, "T", "print times as digits")
 	o.Unsupported("v", "z", "M")
 	r, info := u.open(o)
-	files, rows := u.chosen(r), form != 0 || !header && !footer || u.includes != nil
+	files, rows := u.chosen(r), form != 0 || (!header && !footer) || u.includes != nil
 	if form == '1' {
 		header, footer = false, false
 	} else if rows && form != '2' && u.includes == nil && u.excludes == nil {

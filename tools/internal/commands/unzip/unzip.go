@@ -50,7 +50,8 @@ type unzipper struct {
 // Main is the unzip command.
 func Main(c *cli.Call) {
 	if len(c.Args) > 0 && strings.HasPrefix(c.Args[0], "-Z") {
-		if c.Args[0] = "-" + c.Args[0][2:]; c.Args[0] == "-" {
+		c.Args[0] = "-" + c.Args[0][2:]
+		if c.Args[0] == "-" {
 			c.Args = c.Args[1:]
 		}
 		Zipinfo(c)
@@ -117,17 +118,20 @@ func (u *unzipper) problemf(status int, format string, args ...any) {
 }
 
 func (u *unzipper) open(o *cli.Options) (*zip.Reader, sys.Info) {
-	if o.Parse(); u.archive == "" {
+	o.Parse()
+	if u.archive == "" {
 		o.Help()
 	}
 	given, invalid := u.archive, false
 	for _, suffix := range []string{"", ".zip", ".ZIP"} {
 		r, info, err := zipformat.OpenArchive(given + suffix)
-		if u.archive = given + suffix; err == nil {
+		u.archive = given + suffix
+		if err == nil {
 			return r, info
 		}
 		if !errors.As(err, new(sys.Errno)) {
-			if invalid = true; u.quiet == 0 {
+			invalid = true
+			if u.quiet == 0 {
 				u.Out.Printf("Archive:  %s\n", u.archive)
 			}
 			u.Stderrf("  End-of-central-directory signature not found.  %s is not a whole zip archive.\n", u.archive)
@@ -145,11 +149,11 @@ func (u *unzipper) open(o *cli.Options) (*zip.Reader, sys.Info) {
 func (u *unzipper) chosen(r *zip.Reader) []*zip.File {
 	return slices.DeleteFunc(slices.Clone(r.File), func(f *zip.File) bool {
 		matches := func(pattern string) bool {
-			ok := glob.Match(pattern, f.Name) || u.foldCase && glob.Match(strings.ToLower(pattern), strings.ToLower(f.Name))
+			ok := glob.Match(pattern, f.Name) || (u.foldCase && glob.Match(strings.ToLower(pattern), strings.ToLower(f.Name)))
 			u.matched[pattern] = u.matched[pattern] || ok
 			return ok
 		}
-		return u.includes != nil && !slices.ContainsFunc(u.includes, matches) || slices.ContainsFunc(u.excludes, matches)
+		return (u.includes != nil && !slices.ContainsFunc(u.includes, matches)) || slices.ContainsFunc(u.excludes, matches)
 	})
 }
 
@@ -186,7 +190,8 @@ func (u *unzipper) testAll(files []*zip.File) {
 			u.Out.Printf("    testing: %s   OK\n", column(f.Name))
 		}
 	}
-	switch u.reportUnmatched(u.Out.Printf); {
+	u.reportUnmatched(u.Out.Printf)
+	switch {
 	case u.quiet > 1:
 	case u.Status != 0:
 		u.Out.Printf("At least one error was detected in %s.\n", u.archive)
@@ -224,7 +229,8 @@ func countFiles(n int) string {
 func modeOf(f *zip.File) sys.Mode {
 	mode, isDir := sys.Mode(f.ExternalAttrs>>16), strings.HasSuffix(f.Name, "/")
 	if f.CreatorVersion>>8 != zipformat.UnixCreator || mode == 0 {
-		if mode = 0o666; isDir {
+		mode = 0o666
+		if isDir {
 			mode = 0o777
 		}
 		mode &^= sys.Umask()

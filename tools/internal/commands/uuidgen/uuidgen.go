@@ -77,7 +77,8 @@ func hashed(c *cli.Call, h hash.Hash, namespace, name string, isHex bool) []byte
 	}
 	data := []byte(name)
 	if isHex {
-		if data, err = hex.DecodeString(name); err != nil {
+		data, err = hex.DecodeString(name)
+		if err != nil {
 			c.Usagef("not a valid hex string")
 		}
 	}

@@ -158,7 +158,8 @@ func (d *download) try() error {
 		if redirects == d.maxRedirects {
 			return serverError{statusServer, fmt.Sprintf("%d redirections exceeded.", redirects)}
 		}
-		if request, err = redirected(request, response); err != nil {
+		request, err = redirected(request, response)
+		if err != nil {
 			return err
 		}
 	}

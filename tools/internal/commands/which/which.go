@@ -30,7 +30,8 @@ func Main(c *cli.Call) {
 			}
 			if info, err := sys.Stat(file); err == nil && info.Mode.IsRegular() && info.Mode&filemode.Executable != 0 {
 				c.Out.String(file + "\n")
-				if found = true; named || !all {
+				found = true
+				if named || !all {
 					break
 				}
 			}

@@ -25,7 +25,8 @@ func (s *scanner) setDelimiter(text string) {
 	}
 	escape, ok := strings.CutPrefix(text, `\`)
 	b, n := cformat.Unescape(escape, `abfnrtvx0\`)
-	if s.delimiter = int(b); !ok || n != len(escape) {
+	s.delimiter = int(b)
+	if !ok || n != len(escape) {
 		s.call.Fatalf("Invalid input delimiter specification %s: the delimiter must be either a single character or an escape sequence starting with \\.", text)
 	}
 }
@@ -48,7 +49,7 @@ func (s *scanner) words(yield func(string, bool) bool) {
 	emit := func(endsLine bool) bool {
 		item, had := string(word), started
 		word, started = word[:0], false
-		return !had || (s.stopWord == "" || item != s.stopWord) && yield(item, endsLine)
+		return !had || ((s.stopWord == "" || item != s.stopWord) && yield(item, endsLine))
 	}
 	for line, ok := s.Next(); ok; line, ok = s.Next() {
 		continued := false

@@ -56,7 +56,8 @@ func Main(c *cli.Call) {
 	o.Bool(&b.skipEmpty, "r,no-run-if-empty", "run nothing if there are no items")
 	o.Bool(&b.verbose, "t,verbose", "print each command on standard error")
 	o.Unsupported("p,interactive", "o,open-tty", "show-limits")
-	if b.command = o.Parse(); len(b.command) == 0 {
+	b.command = o.Parse()
+	if len(b.command) == 0 {
 		b.command = []string{"echo"}
 	}
 	f, err := cli.OpenInput(source)
@@ -95,7 +96,8 @@ func (b *builder) declareLimits(o *cli.Options) {
 	}
 	replace := func(v string) {
 		choose("--replace", "--replace/-I/-i")
-		if b.placeholder = v; v == "" {
+		b.placeholder = v
+		if v == "" {
 			b.Fatalf("the text to replace is empty")
 		}
 	}
@@ -148,22 +150,23 @@ func (b *builder) appendAll(in *scanner) {
 	}
 	for item, endsLine := range in.items {
 		if size+len(item) >= b.maxSize && len(args) > fixed {
-			if b.maxLines > 0 || b.exact && b.maxArgs > 0 {
+			if b.maxLines > 0 || (b.exact && b.maxArgs > 0) {
 				b.Fatalf("argument list too long")
 			}
 			flush()
 		}
-		if args, size = append(args, item), size+len(item)+1; size > b.maxSize {
+		args, size = append(args, item), size+len(item)+1
+		if size > b.maxSize {
 			b.Fatalf("argument line too long")
 		}
 		if endsLine {
 			lineCount++
 		}
-		if len(args)-fixed == b.maxArgs || b.maxLines > 0 && lineCount == b.maxLines {
+		if len(args)-fixed == b.maxArgs || (b.maxLines > 0 && lineCount == b.maxLines) {
 			flush()
 		}
 	}
-	if complete := in.finish(); len(args) > fixed || !ran && !b.skipEmpty && complete {
+	if complete := in.finish(); len(args) > fixed || (!ran && !b.skipEmpty && complete) {
 		flush()
 	}
 }

@@ -73,7 +73,7 @@ func (d *digitReader) read(line []byte, limit int) (data []byte) {
 			value -= 6
 		}
 		switch {
-		case len(data) == limit || gap > 1 && d.stopAtGap && len(data) > 0:
+		case len(data) == limit || (gap > 1 && d.stopAtGap && len(data) > 0):
 			return data
 		case value < 0:
 			gap++

@@ -65,7 +65,8 @@ func Main(c *cli.Call) {
 	if x.group < 0 {
 		x.group = [...]int{2, 1, 4, 0, 0}[style]
 	}
-	switch x.group = min(cmp.Or(x.group, x.columns), x.columns); {
+	x.group = min(cmp.Or(x.group, x.columns), x.columns)
+	switch {
 	case x.style == 'p':
 		in.Each(x.columns, true, func(block []byte, _ int64) { c.Out.Line(x.appendDigits(nil, block), '\n') })
 	case x.style == 'i':
@@ -202,7 +203,8 @@ func (x *xxd) printArray(in *bytedump.Stream, name string) {
 			letters[i] = '_'
 		}
 	}
-	if name = string(letters); x.capitals {
+	name = string(letters)
+	if x.capitals {
 		name, suffix = strings.ToUpper(name), "_LEN"
 	}
 	if x.upper {

@@ -63,10 +63,11 @@ func splitGrepArgs(c *cli.Call) (g grepOptions, operands []string) {
 			if bad := strings.IndexAny(arg[:at], "drRzZ"); bad >= 0 {
 				c.Fatalf("-%c: option not supported", arg[bad])
 			}
-			g.hasPattern = g.hasPattern || at < len(arg) && (arg[at] == 'e' || arg[at] == 'f')
+			g.hasPattern = g.hasPattern || (at < len(arg) && (arg[at] == 'e' || arg[at] == 'f'))
 			takesValue = at == len(arg)-1
 		}
-		if g.args = append(g.args, arg); takesValue && i+1 < len(c.Args) {
+		g.args = append(g.args, arg)
+		if takesValue && i+1 < len(c.Args) {
 			i++
 			g.args = append(g.args, c.Args[i])
 		}

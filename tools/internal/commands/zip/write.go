@@ -83,7 +83,8 @@ type overflow struct {
 }
 
 func (o *overflow) Write(p []byte) (int, error) {
-	if o.size += uint64(len(p)); o.size <= zipformat.KeptInMemory {
+	o.size += uint64(len(p))
+	if o.size <= zipformat.KeptInMemory {
 		o.kept = append(o.kept, p...)
 	}
 	return len(p), nil
@@ -172,7 +173,8 @@ func (p *packer) encode(w io.Writer, content io.Reader, method uint16) (n int64,
 		return codec.Copy(w, content)
 	}
 	if p.compressor == nil {
-		if p.compressor, err = flate.NewWriter(w, codec.DeflateLevel(p.level)); err != nil {
+		p.compressor, err = flate.NewWriter(w, codec.DeflateLevel(p.level))
+		if err != nil {
 			return 0, err
 		}
 	}

@@ -82,7 +82,7 @@ func Main(c *cli.Call) {
 	case z.show:
 		z.showFiles(len(names) > 0)
 		return
-	case changed || z.includes != nil && z.self == 0:
+	case changed || (z.includes != nil && z.self == 0):
 		z.save(comment)
 	case z.sync && len(z.entries) > 0:
 		z.notef("Archive is current\n")
@@ -142,7 +142,8 @@ func (z *zipper) parse() (names []string) {
 		"l,to-crlf", "n,suffixes", "t,from-date", "o,latest-time", "O,out", "Z,compression-method", "v,verbose", "b", "k", "A")
 	for _, arg := range args {
 		if rest := strings.Replace(arg, "FS", "", 1); rest != arg && arg[0] == '-' && !strings.ContainsAny(rest[1:], "-xi") {
-			if z.Args = append(z.Args, "--filesync"); rest == "-" {
+			z.Args = append(z.Args, "--filesync")
+			if rest == "-" {
 				continue
 			}
 			arg = rest
@@ -211,10 +212,11 @@ func (z *zipper) gather(name string) {
 	}
 	matched := false
 	for _, e := range z.entries {
-		if e.old == nil || e.name != name && !glob.Match(memberName(name), e.name) {
+		if e.old == nil || (e.name != name && !glob.Match(memberName(name), e.name)) {
 			continue
 		}
-		if matched = true; z.remove {
+		matched = true
+		if z.remove {
 			e.doomed = z.selects(e.name)
 		} else if info, err := paths.Stat(e.name, !z.links); err == nil {
 			z.add(e.name, info)
@@ -259,7 +261,7 @@ func (z *zipper) walk(name string, ancestry []uint64) (exists bool) {
 
 func (z *zipper) add(file string, info sys.Info) {
 	name := memberName(file)
-	if name == "" || z.self != 0 && info.Inode == z.self || !z.selects(name) {
+	if name == "" || (z.self != 0 && info.Inode == z.self) || !z.selects(name) {
 		return
 	} else if z.junkPaths {
 		name = paths.Base(name)
@@ -286,7 +288,7 @@ func (z *zipper) decide() (changed bool) {
 			// Compare at the two-second grain of the format.
 			age := (e.info.Mtime/1e9+1)/2 - (zipformat.Modified(e.old, z.zone).Unix()+1)/2
 			sameSize := e.info.Mode.IsDir() || e.info.Size == int64(e.old.UncompressedSize64)
-			if (z.update || z.freshen) && age <= 0 || z.sync && age == 0 && sameSize {
+			if ((z.update || z.freshen) && age <= 0) || (z.sync && age == 0 && sameSize) {
 				e.path = ""
 			}
 		} else if z.sync && e.path == "" {

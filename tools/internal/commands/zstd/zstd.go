@@ -31,6 +31,6 @@ func Main(c *cli.Call) {
 	o.NoEffect("ultra", "")
 	o.Unsupported("l,list", "D", "train", "long", "format")
 	names := o.Parse()
-	z.Verbose = z.Verbose || !z.Quiet && !z.ToStdout && len(names) > 0
+	z.Verbose = z.Verbose || (!z.Quiet && !z.ToStdout && len(names) > 0)
 	z.Run(names)
 }

@@ -108,7 +108,8 @@ func (c *Clock) ago(words []string) (time.Time, bool) {
 		case unitSeconds[unit] != 0:
 			t, n = time.Unix(t.Unix()-int64(n*unitSeconds[unit]), 0).In(t.Location()), 0
 		default:
-			if n = numberOf(word); n < 0 {
+			n = numberOf(word)
+			if n < 0 {
 				return t, false
 			}
 		}

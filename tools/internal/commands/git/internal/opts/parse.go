@@ -112,7 +112,8 @@ func (p *Parser) parseLong(arg string, rest []string) []string {
 	o := p.exact(name)
 	positive, negated := strings.CutPrefix(name, "no-")
 	if o == nil && negated && !attached {
-		if o = p.exact(positive); o != nil && o.unset != nil {
+		o = p.exact(positive)
+		if o != nil && o.unset != nil {
 			o.unset()
 			return rest
 		}

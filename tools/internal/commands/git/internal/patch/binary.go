@@ -23,7 +23,8 @@ type binaryHunk struct {
 func (r *reader) binary(f *File) (err error) {
 	r.next()
 	f.Binary = true
-	if f.forward, err = r.binaryHunk(); err != nil {
+	f.forward, err = r.binaryHunk()
+	if err != nil {
 		return err
 	}
 	if f.forward == nil {

@@ -170,7 +170,8 @@ func (r *Repo) localConfig() Config {
 	config := ConfigOf(text, "local", file)
 	if config.Bool("extensions.worktreeconfig", false) {
 		file = r.GitDir + gitconfig.WorkTreeFile
-		if text, err = sys.HostGitConfig(file); err != nil {
+		text, err = sys.HostGitConfig(file)
+		if err != nil {
 			text = ReadText(file)
 		}
 		config = append(config, ConfigOf(text, "worktree", file)...)

@@ -127,7 +127,8 @@ func recode(c *gitobject.Commit) {
 	for _, text := range [...]*string{&c.Headers, &c.Message, &c.Author.Name, &c.Committer.Name} {
 		runes := make([]rune, len(*text))
 		for i, b := range []byte(*text) {
-			if runes[i] = rune(b); b >= utf8.RuneSelf && int(b-utf8.RuneSelf) < len(upper) {
+			runes[i] = rune(b)
+			if b >= utf8.RuneSelf && int(b-utf8.RuneSelf) < len(upper) {
 				runes[i] = upper[b-utf8.RuneSelf]
 			}
 		}

@@ -109,7 +109,8 @@ func (r *Repo) Identity(role string) gitobject.Signature {
 	when := r.Clock.Now()
 	if text := sys.Getenv(variable + "DATE"); text != "" {
 		var valid bool
-		if when, valid = r.Clock.Exact(text); !valid {
+		when, valid = r.Clock.Exact(text)
+		if !valid {
 			fail.Fatalf("invalid date format: %s", text)
 		}
 	}

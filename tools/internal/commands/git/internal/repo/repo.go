@@ -95,7 +95,8 @@ func (r *Repo) discover(settings Settings) (err error) {
 	current := RealPath(".")
 	if settings.GitDir != "" {
 		r.Root = current
-		if r.Layout, err = gitstore.Locate(files{}, RealPath(settings.GitDir)); err == gitstore.ErrNoRepository {
+		r.Layout, err = gitstore.Locate(files{}, RealPath(settings.GitDir))
+		if err == gitstore.ErrNoRepository {
 			return errors.New("not a git repository: '" + settings.GitDir + "'")
 		}
 	} else {
@@ -125,11 +126,13 @@ func mountHint(dir string) string {
 
 func (r *Repo) searchUpwards(dir string) (err error) {
 	for {
-		if r.Layout, err = gitstore.Locate(files{}, path.Join(dir, ".git")); err != gitstore.ErrNoRepository {
+		r.Layout, err = gitstore.Locate(files{}, path.Join(dir, ".git"))
+		if err != gitstore.ErrNoRepository {
 			r.Root = dir
 			return err
 		}
-		if r.Layout, err = gitstore.Locate(files{}, dir); err == nil {
+		r.Layout, err = gitstore.Locate(files{}, dir)
+		if err == nil {
 			return nil
 		}
 		if dir == "/" {

@@ -18,7 +18,8 @@ func ReadText(name string) string {
 func MakeDirs(dir string) error {
 	err := sys.Mkdir(dir, 0o777)
 	if err == sys.ENOENT {
-		if err = MakeDirs(path.Dir(dir)); err == nil {
+		err = MakeDirs(path.Dir(dir))
+		if err == nil {
 			err = sys.Mkdir(dir, 0o777)
 		}
 	}
@@ -31,7 +32,8 @@ func MakeDirs(dir string) error {
 func writeTo(name string, flag int, data []byte) error {
 	f, err := sys.OpenFile(name, sys.WriteOnly|sys.Creat|flag, 0o666)
 	if err == sys.ENOENT {
-		if err = MakeDirs(path.Dir(name)); err == nil {
+		err = MakeDirs(path.Dir(name))
+		if err == nil {
 			f, err = sys.OpenFile(name, sys.WriteOnly|sys.Creat|flag, 0o666)
 		}
 	}
