@@ -81,38 +81,67 @@ func (b *blamer) sources(v *version, parent *repo.Commit, old *version) (sources
 // passFound gives away the weightiest part of each share that a source has, and tries again with the rest.
 func (b *blamer) passFound(v *version, sources []*version, least int) {
 	open := v.suspected
-	for v.suspected = nil; len(open) > 0; open = open[1:] {
-		s, best := open[0], share{}
-		if b.weight(s) >= least {
-			best = b.bestMatch(s, sources)
+	for v.suspected = nil; len(open) > 0; {
+		var searched []share
+		for _, s := range open {
+			if b.weight(s) >= least {
+				searched = append(searched, s)
+			} else if s.count > 0 {
+				v.suspected = append(v.suspected, s)
+			}
 		}
-		if best.count == 0 || b.weight(best) < least {
-			v.suspected = append(v.suspected, s)
-			continue
-		}
-		b.suspect(best.version, []share{best})
-		start := s.own + best.final - s.final
-		open = append(open, s.part(s.own, start), s.part(start+best.count, s.end()))
-	}
-	v.suspected = slices.DeleteFunc(v.suspected, func(s share) bool { return s.count == 0 })
-	for _, source := range sources {
-		if len(source.suspected) == 0 {
-			source.data = nil
+		open = nil
+		for i, best := range b.bestMatches(searched, sources) {
+			s := searched[i]
+			if best.count == 0 || b.weight(best) < least {
+				v.suspected = append(v.suspected, s)
+				continue
+			}
+			b.suspect(best.version, []share{best})
+			start := s.own + best.final - s.final
+			open = append(open, s.part(s.own, start), s.part(start+best.count, s.end()))
 		}
 	}
 }
 
-func (b *blamer) bestMatch(s share, sources []*version) (best share) {
-	text := []byte(strings.Join(b.lines[s.final:s.final+s.count], ""))
-	for _, source := range sources {
-		var done textdiff.Edit
-		for _, e := range append(b.edits(b.content(source), text), textdiff.Edit{New: s.count}) {
-			same := share{version: source, final: s.final + done.NewEnd, own: done.OldEnd, count: e.New - done.NewEnd}
-			done = e
-			if same.count > 0 && b.weight(same) >= b.weight(best) {
-				best = same
+// bestMatches reads one source at a time, and compares it only with the shares of which it has a line.
+func (b *blamer) bestMatches(shares []share, sources []*version) []share {
+	if len(shares) == 0 {
+		return nil
+	}
+	best, holders := make([]share, len(shares)), map[string][]int{}
+	for i, s := range shares {
+		for at, key := range b.text.Keys(b.lines[s.final : s.final+s.count]) {
+			if b.weight(s.part(s.own+at, s.own+at+1)) > 0 {
+				holders[key] = append(holders[key], i)
 			}
 		}
+	}
+	for _, source := range sources {
+		var alike []int
+		for _, key := range b.text.Keys(textdiff.Split(b.content(source))) {
+			alike = append(alike, holders[key]...)
+		}
+		slices.Sort(alike)
+		for _, i := range slices.Compact(alike) {
+			best[i] = b.betterMatch(best[i], shares[i], source)
+		}
+		if len(source.suspected) == 0 {
+			source.data = nil
+		}
+	}
+	return best
+}
+
+func (b *blamer) betterMatch(best, s share, source *version) share {
+	text := []byte(strings.Join(b.lines[s.final:s.final+s.count], ""))
+	var done textdiff.Edit
+	for _, e := range append(b.edits(b.content(source), text), textdiff.Edit{New: s.count}) {
+		same := share{version: source, final: s.final + done.NewEnd, own: done.OldEnd, count: e.New - done.NewEnd}
+		if same.count > 0 && b.weight(same) >= b.weight(best) {
+			best = same
+		}
+		done = e
 	}
 	return best
 }

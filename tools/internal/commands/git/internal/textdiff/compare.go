@@ -49,8 +49,8 @@ func Split(data []byte) []string {
 	return all
 }
 
-// keys returns the lines in a form in which equal ones are the same.
-func (o Options) keys(text []string) []string {
+// Keys returns the lines in a form in which equal ones are the same.
+func (o Options) Keys(text []string) []string {
 	if !o.IgnoresSpace() {
 		return text
 	}
@@ -88,8 +88,8 @@ func (s side) markAll() {
 
 // Compare returns the edits that turn one text into another.
 func Compare(before, after []string, o Options) (edits []Edit) {
-	a := side{before, o.keys(before), make([]bool, len(before))}
-	b := side{after, o.keys(after), make([]bool, len(after))}
+	a := side{before, o.Keys(before), make([]bool, len(before))}
+	b := side{after, o.Keys(after), make([]bool, len(after))}
 	switch o.Algorithm {
 	case Patience:
 		patience(a, b)
