@@ -8,20 +8,25 @@ type Edit struct{ Old, OldEnd, New, NewEnd int }
 
 // Lines compares two lists of lines. See [Compare] for effort.
 func Lines(before, after []string, effort int) []Edit {
-	classes := map[string]int32{}
-	classify := func(lines []string) []int32 {
-		ids := make([]int32, len(lines))
-		for i, line := range lines {
-			id, known := classes[line]
-			if !known {
-				id = int32(len(classes))
-				classes[line] = id
-			}
-			ids[i] = id
+	classes := Classes{}
+	return Compare(classes.Of(before), classes.Of(after), effort)
+}
+
+// Classes gives equal lines equal small numbers, which are quicker to compare.
+type Classes map[string]int32
+
+// Of returns the number of each line.
+func (c Classes) Of(lines []string) []int32 {
+	ids := make([]int32, len(lines))
+	for i, line := range lines {
+		id, known := c[line]
+		if !known {
+			id = int32(len(c))
+			c[line] = id
 		}
-		return ids
+		ids[i] = id
 	}
-	return Compare(classify(before), classify(after), effort)
+	return ids
 }
 
 // Compare compares two sequences of small numbers. If effort is not 0, a search
@@ -36,7 +41,8 @@ func Arrange(before, after []int32, minimal bool) []Edit {
 	if minimal {
 		return compare(before, after, 0, func(own, _ []int32) []bool { return make([]bool, len(own)) })
 	}
-	return compare(before, after, 4096, distracting)
+	const effort = 4096
+	return compare(before, after, effort, distracting)
 }
 
 func compare(before, after []int32, effort int, setAside func(own, other []int32) []bool) []Edit {
@@ -46,13 +52,17 @@ func compare(before, after []int32, effort int, setAside func(own, other []int32
 	s.mark(0, len(a.ids), 0, len(b.ids))
 	slide(before, a.changed, b.changed)
 	slide(after, b.changed, a.changed)
-	var edits []Edit
+	return Edits(a.changed, b.changed)
+}
+
+// Edits turns the marks on the changed elements of two sequences into edits.
+func Edits(before, after []bool) (edits []Edit) {
 	for i, j := 0, 0; i < len(before) || j < len(after); i, j = i+1, j+1 {
 		e := Edit{Old: i, New: j}
-		for i < len(before) && a.changed[i] {
+		for i < len(before) && before[i] {
 			i++
 		}
-		for j < len(after) && b.changed[j] {
+		for j < len(after) && after[j] {
 			j++
 		}
 		if e.OldEnd, e.NewEnd = i, j; i > e.Old || j > e.New {

@@ -182,8 +182,8 @@ func (d *differ) changes(a, b []string) (changes []change) {
 		tail++
 	}
 	tail = max(0, tail-horizon)
-	classes := make(map[string]int32, len(a)-head-tail)
-	before, after := d.classify(a[head:len(a)-tail], classes), d.classify(b[head:len(b)-tail], classes)
+	classes := make(linediff.Classes, len(a)-head-tail)
+	before, after := classes.Of(d.keys(a[head:len(a)-tail])), classes.Of(d.keys(b[head:len(b)-tail]))
 	for _, e := range linediff.Arrange(before, after, d.minimal) {
 		e = linediff.Edit{Old: e.Old + head, OldEnd: e.OldEnd + head, New: e.New + head, NewEnd: e.NewEnd + head}
 		changes = append(changes, change{e, d.allTrivial(a[e.Old:e.OldEnd]) && d.allTrivial(b[e.New:e.NewEnd])})
@@ -191,20 +191,16 @@ func (d *differ) changes(a, b []string) (changes []change) {
 	return changes
 }
 
-func (e equality) classify(text []string, classes map[string]int32) []int32 {
-	ids, exact := make([]int32, len(text)), e.exact()
-	for i, line := range text {
-		if !exact {
-			line = e.key(line)
-		}
-		id, known := classes[line]
-		if !known {
-			id = int32(len(classes))
-			classes[line] = id
-		}
-		ids[i] = id
+// keys returns the lines in a form in which equal ones are the same.
+func (e equality) keys(text []string) []string {
+	if e.exact() {
+		return text
 	}
-	return ids
+	keys := make([]string, len(text))
+	for i, line := range text {
+		keys[i] = e.key(line)
+	}
+	return keys
 }
 
 func (d *differ) allTrivial(text []string) bool {

@@ -90,16 +90,9 @@ func (b block) lines(files [3][]string, file int) []string {
 
 // number gives equal lines equal numbers.
 func number(files [3][]string) (numbered [3][]int32) {
-	numbers := map[string]int32{}
+	classes := linediff.Classes{}
 	for i, lines := range files {
-		for _, line := range lines {
-			n, known := numbers[line]
-			if !known {
-				n = int32(len(numbers))
-				numbers[line] = n
-			}
-			numbered[i] = append(numbered[i], n)
-		}
+		numbered[i] = classes.Of(lines)
 	}
 	return numbered
 }

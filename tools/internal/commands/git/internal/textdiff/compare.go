@@ -87,7 +87,7 @@ func (s side) markAll() {
 }
 
 // Compare returns the edits that turn one text into another.
-func Compare(before, after []string, o Options) (edits []Edit) {
+func Compare(before, after []string, o Options) []Edit {
 	a := side{before, o.Keys(before), make([]bool, len(before))}
 	b := side{after, o.Keys(after), make([]bool, len(after))}
 	switch o.Algorithm {
@@ -100,20 +100,7 @@ func Compare(before, after []string, o Options) (edits []Edit) {
 	}
 	slide(a, b, !o.NoIndentHeuristic)
 	slide(b, a, !o.NoIndentHeuristic)
-	for i, j := 0, 0; i < len(before) || j < len(after); i, j = i+1, j+1 {
-		e := Edit{Old: i, New: j}
-		for i < len(before) && a.changed[i] {
-			i++
-		}
-		for j < len(after) && b.changed[j] {
-			j++
-		}
-		if i > e.Old || j > e.New {
-			e.OldEnd, e.NewEnd = i, j
-			edits = append(edits, e)
-		}
-	}
-	return edits
+	return linediff.Edits(a.changed, b.changed)
 }
 
 // DropCommonTail shortens two texts by whole blocks that they both end with. git does so when it needs
