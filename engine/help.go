@@ -135,7 +135,7 @@ func runHelp(p *proc.Process, cmd proc.Command) int {
 		p.Warn(helpHelp)
 		return 2
 	case len(cmd.Args) == 1:
-		if p.WriteString(1, c.sandbox.instructions()) != nil {
+		if err := p.WriteString(1, c.sandbox.instructions()); err != nil {
 			return 1
 		}
 		return 0
@@ -145,8 +145,10 @@ func runHelp(p *proc.Process, cmd proc.Command) int {
 	// A user's module may know no --help, so it gets no input to wait for, and its description comes first.
 	p.SetFile(0, proc.FromReader(nil))
 	for _, program := range c.Rules.Allowed() {
-		if program.Name == cmd.Args[1] && program.Help == "" && !program.Kind.Familiar() &&
-			p.WriteString(1, program.Name+": "+program.Description+"\n") != nil {
+		if program.Name != cmd.Args[1] || program.Help != "" || program.Kind.Familiar() {
+			continue
+		}
+		if err := p.WriteString(1, program.Name+": "+program.Description+"\n"); err != nil {
 			return 1
 		}
 	}

@@ -28,12 +28,13 @@ type catalogue map[string]*gate.Program
 
 // addOwn adds a user's program, which may replace a standard command but nothing else.
 func (c catalogue) addOwn(program *gate.Program) error {
+	const longestName = 200
 	name := program.Name
 	invalid := func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("_-.+", r)
 	}
 	switch old := c[name]; {
-	case name == "" || len(name) > 200 || strings.ContainsAny(name[:1], "-.") || strings.ContainsFunc(name, invalid):
+	case name == "" || len(name) > longestName || strings.ContainsAny(name[:1], "-.") || strings.ContainsFunc(name, invalid):
 		return fmt.Errorf("%q is not a command name: use letters, digits, underscores, hyphens and periods", name)
 	case slices.Contains(shell.Builtins(), name) || (old != nil && !old.Kind.Replaceable()):
 		return fmt.Errorf("the command name %q is already taken", name)

@@ -32,6 +32,7 @@ func (p *Plan) Apply() error {
 	return guard(p, p.write)
 }
 
+// write carries out the plan. The lock is let go while save runs, so the plan is checked again after each save.
 func (p *Plan) write(save func() error) error {
 	f := p.fs
 	f.mu.Lock()
@@ -130,6 +131,7 @@ func (f *FS) frozenCopy(d *difference) (*content.Content, error) {
 	return data, err
 }
 
+// carryOut stages every file before it commits any, so that most failures leave the host as it was.
 func (p *Plan) carryOut() error {
 	changed := slices.DeleteFunc(slices.Clone(p.steps), func(d *difference) bool { return d.kind == "" })
 	reversed := slices.Clone(changed)

@@ -113,7 +113,10 @@ func (f *FS) noSpace() error {
 }
 
 // nameCost approximates the memory behind one owned name.
-func nameCost(path string) int64 { return 384 + int64(len(path)) }
+func nameCost(path string) int64 {
+	const bookkeeping = 384
+	return bookkeeping + int64(len(path))
+}
 
 // touch records a change to n's metadata. Call it before the change.
 func (f *FS) touch(n *node) {

@@ -112,6 +112,7 @@ func checkName(name string) error {
 	return nil
 }
 
+// checkEntry refuses an entry that these mounts could not have produced, since a state file is not trusted.
 func (f *FS) checkEntry(e record.Entry) error {
 	if err := checkName(e.Path); err != nil || e.Empty() {
 		return err
@@ -191,6 +192,7 @@ func (f *FS) dropUnlessUsed(at place) {
 	f.dropName(at)
 }
 
+// put adds a checked entry to the overlay. linked has the nodes of the hard links that were put so far.
 func (f *FS) put(e record.Entry, linked map[uint64]*node) error {
 	m := f.mountOf(e.Path)
 	if e.Taken {

@@ -94,6 +94,7 @@ func (m *mount) concerns(name string) bool {
 	return m.hidden.covers(name, m.Target) || m.protected.covers(name, m.Target) || m.hidden.leadsTo(name) || m.protected.leadsTo(name)
 }
 
+// findAliases looks for the links that give a hidden or protected path another name.
 func (m *mount) findAliases(mostFolders, mostNames int, stop func() bool) {
 	m.links = linkGuard{fresh: true}
 	if len(m.hidden) == 0 && len(m.protected) == 0 {

@@ -118,6 +118,7 @@ func (f *FS) mergeText(d, into *difference) string {
 	return ""
 }
 
+// mergeInto gives n the three-way merge of its own content and the host's.
 func (f *FS) mergeInto(d *difference, n *node, base record.Base, theirs *content.Content) error {
 	if n.size() > maxCompared {
 		return errno.EFBIG

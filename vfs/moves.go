@@ -22,6 +22,7 @@ func (f *FS) differencesWithMoves(which Selection) ([]*difference, error) {
 	return found, f.tieByContent(found)
 }
 
+// withOtherHalves adds the other end of each move that is among the differences.
 func (f *FS) withOtherHalves(found []*difference) []*difference {
 	if !slices.ContainsFunc(f.mounts, func(m *mount) bool { return m.hasMoves }) {
 		return found

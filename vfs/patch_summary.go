@@ -18,6 +18,7 @@ type row struct {
 	files    int
 }
 
+// rows returns a row for each edit, but only one for all the files that moved unchanged with their folder.
 func (p *Patch) rows() []*row {
 	listed, deletedFolders := map[string]bool{}, map[string]bool{}
 	for _, c := range p.Changes {

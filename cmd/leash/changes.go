@@ -86,7 +86,7 @@ func failure(err error) error {
 	}
 	warn(err.Error())
 	if errors.Is(err, engine.ErrApplyForbidden) {
-		return engine.ExitStatus(126)
+		return engine.ExitStatus(statusRefused)
 	}
 	return engine.ExitStatus(1)
 }

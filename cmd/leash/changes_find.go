@@ -175,6 +175,7 @@ func adoptCommand(o *options) *cobra.Command {
 	}
 }
 
+// adopt carries the pending edits of a folder that was moved over to its new place.
 func (o *options) adopt(ctx context.Context, old string) (err error) {
 	old = hostpath.Canonical(old)
 	states, _ := engine.DefaultStates()

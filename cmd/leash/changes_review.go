@@ -43,6 +43,7 @@ func (r *changesRun) review() error {
 	return nil
 }
 
+// reviewPart asks about the changes to some paths, and asks again after a merge or if they change meanwhile.
 func (r *changesRun) reviewPart(paths []string, progress string) (quit bool, err error) {
 	for {
 		review, err := r.sandbox.Review(r.ctx, paths...)

@@ -16,8 +16,11 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// statusCannotStart tells leash's own failure from a script's.
-const statusCannotStart = 125
+const (
+	statusCannotStart = 125 // tells leash's own failure from a script's
+	statusRefused     = 126
+	statusKilled      = 128 // plus the number of the signal
+)
 
 func main() { os.Exit(run()) }
 
@@ -83,7 +86,7 @@ func interruptible(parent context.Context, signals ...os.Signal) (context.Contex
 	go func() {
 		select {
 		case s := <-received:
-			cancel(engine.ExitStatus(128 + s.(syscall.Signal)))
+			cancel(engine.ExitStatus(statusKilled + s.(syscall.Signal)))
 		case <-ctx.Done():
 		}
 		signal.Stop(received)

@@ -22,5 +22,6 @@ func ServeStdio(ctx context.Context, sandbox *engine.Sandbox, in io.Reader, out 
 		server.WithInstructions(tool.Instructions()), server.WithToolCapabilities(false), server.WithRecovery())
 	mcpServer.AddTool(tool.Definition(), tool.Handle)
 	// JSON's escapes can double a script. One that is merely too long gets the gate's own answer.
-	return serve(ctx, mcpServer, in, out, 2*int(sandbox.Policy().Execution.MaxScriptBytes)+1<<20)
+	const restOfMessage = 1 << 20
+	return serve(ctx, mcpServer, in, out, 2*int(sandbox.Policy().Execution.MaxScriptBytes)+restOfMessage)
 }

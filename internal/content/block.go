@@ -191,7 +191,7 @@ func (b *Block) evict() {
 			b.slot = &slot{}
 			runtime.AddCleanup(b, (*slot).release, b.slot)
 		}
-		if b.slot.fill(b.data) != nil {
+		if err := b.slot.fill(b.data); err != nil {
 			return
 		}
 	}

@@ -149,7 +149,11 @@ func Spells(name, long, short string) bool {
 
 // dropInvisible drops the joiners and direction marks that HFS+ ignores in a name.
 func dropInvisible(r rune) rune {
-	if (r >= 0x200c && r <= 0x200f) || (r >= 0x202a && r <= 0x202e) || (r >= 0x206a && r <= 0x206f) || r == 0xfeff {
+	isJoinerOrMark := r >= '\u200c' && r <= '\u200f'
+	setsDirection := r >= '\u202a' && r <= '\u202e'
+	setsShaping := r >= '\u206a' && r <= '\u206f'
+	const byteOrderMark = '\ufeff'
+	if isJoinerOrMark || setsDirection || setsShaping || r == byteOrderMark {
 		return -1
 	}
 	return r

@@ -12,6 +12,7 @@ import (
 const (
 	letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 	base85  = "0123456789" + letters + "!#$%&()*+-;<=>?@^_`{|}~"
+	radix   = uint32(len(base85))
 )
 
 // appendLiteral appends data deflated, in lines of base 85 that start with a letter for their length.
@@ -27,8 +28,8 @@ func appendLiteral(out, data []byte) []byte {
 			var padded [4]byte
 			copy(padded[:], group)
 			value := binary.BigEndian.Uint32(padded[:])
-			for unit := uint32(85 * 85 * 85 * 85); unit > 0; unit /= 85 {
-				out = append(out, base85[value/unit%85])
+			for unit := radix * radix * radix * radix; unit > 0; unit /= radix {
+				out = append(out, base85[value/unit%radix])
 			}
 		}
 		out = append(out, '\n')
@@ -54,7 +55,7 @@ func DecodeLine(line string) (data []byte, ok bool) {
 			if digit < 0 {
 				return nil, false
 			}
-			value = value*uint64(len(base85)) + uint64(digit)
+			value = value*uint64(radix) + uint64(digit)
 		}
 		data = binary.BigEndian.AppendUint32(data, uint32(value))
 	}

@@ -171,7 +171,7 @@ func quote(name string) string {
 		switch {
 		case b == '"' || b == '\\':
 			quoted = append(quoted, '\\', b)
-		case b < ' ' || b >= 0x7f:
+		case b < ' ' || b > '~':
 			quoted = fmt.Appendf(quoted, `\%03o`, b)
 		default:
 			quoted = append(quoted, b)

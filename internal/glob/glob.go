@@ -94,8 +94,11 @@ func (p *Pattern) parse(s string, depth int) []item {
 		}
 		if it.kind == text {
 			literal = append(literal, s[0])
-		} else if flush(); it.kind != star || len(items) == 0 || items[len(items)-1].kind != star {
-			items = append(items, it)
+		} else {
+			flush()
+			if it.kind != star || len(items) == 0 || items[len(items)-1].kind != star {
+				items = append(items, it)
+			}
 		}
 		s = s[n:]
 	}

@@ -143,7 +143,7 @@ func getChanges(w http.ResponseWriter, r *http.Request, space *workspace.Workspa
 		return refusal{http.StatusConflict, fmt.Sprintf("the patch would not be whole:\n%v", err)}
 	}
 	inert(w, "text/x-diff")
-	if review.Patch.Write(w) != nil {
+	if err := review.Patch.Write(w); err != nil {
 		panic(http.ErrAbortHandler)
 	}
 	return nil

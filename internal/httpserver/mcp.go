@@ -37,7 +37,8 @@ func newTenant(key Key, metrics *measures) (_ *tenant, err error) {
 	t := &tenant{owner: key.Owner, secretSum: sha256.Sum256([]byte(key.Secret)), metrics: metrics}
 	t.sessions.secret = []byte(key.Secret)
 	// JSON's escapes can double a script. One that is merely too long gets the gate's own answer.
-	t.maxBody = 2*int64(key.Owner.Policy.Execution.MaxScriptBytes) + 1<<20
+	const restOfMessage = 1 << 20
+	t.maxBody = 2*int64(key.Owner.Policy.Execution.MaxScriptBytes) + restOfMessage
 	sample, err := key.Owner.Sample()
 	if err != nil {
 		return nil, fmt.Errorf("key %s: %w", key.Owner.Name, err)
@@ -87,7 +88,8 @@ func (t *tenant) call(ctx context.Context, request mcp.CallToolRequest) (*mcp.Ca
 	started := time.Now()
 	result, err := space.Tool.Handle(ctx, request)
 	t.metrics.countCall(started, result.IsError)
-	if len(result.Content) == 1 && space.Reloaded.Swap(false) {
+	owesNote := len(result.Content) == 1 && space.Reloaded.Swap(false)
+	if owesNote {
 		result.Content[0] = mcp.NewTextContent(mcp.GetTextFromContent(result.Content[0]) + reloadNote)
 	}
 	return result, err

@@ -102,6 +102,7 @@ func (s *side) takeUpTo(end int) (newEnd int, taken bool) {
 	return max(end, e.OldEnd), true
 }
 
+// pieces cuts the texts into stretches that neither side changed, that one did, and that both did.
 func (compare Comparer) pieces(base, ours, theirs []string) []piece {
 	a := side{lines: ours, edits: compare(base, ours)}
 	b := side{lines: theirs, edits: compare(base, theirs)}

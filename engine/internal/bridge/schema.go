@@ -109,6 +109,7 @@ func factsOf(schemas ...*schema) facts {
 	return f
 }
 
+// learn adds what one schema says, without following it into others.
 func (f *facts) learn(s *schema) {
 	add := func(list *[]string, item string) {
 		if !slices.Contains(*list, item) {

@@ -131,7 +131,7 @@ func (p *Process) Run(main func(*Process) int) (status int) {
 // Outcome returns the status that the process would end with if its function returned status now.
 func (p *Process) Outcome(status int) int {
 	if killer := p.killedBy(); killer != 0 {
-		return 128 + int(killer)
+		return StatusKilled + int(killer)
 	}
 	return status
 }
@@ -149,7 +149,7 @@ func (p *Process) killedBy() Signal {
 func (p *Process) finish(status int) int {
 	p.killer = p.killedBy()
 	if p.killer != 0 {
-		status = 128 + int(p.killer)
+		status = StatusKilled + int(p.killer)
 	}
 	p.status = status
 	for _, f := range p.files {

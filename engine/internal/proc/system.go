@@ -21,6 +21,7 @@ const (
 	StatusTimeout  = 124
 	StatusRefused  = 126
 	StatusNotFound = 127
+	StatusKilled   = 128 // plus the number of the signal
 	StatusLimit    = 137
 )
 

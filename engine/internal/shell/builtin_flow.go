@@ -75,7 +75,7 @@ func builtinBreak(sh *shell, args []string) int {
 	}
 	n, ok := sh.numericArgument(args, 1)
 	if !ok {
-		sh.exit(sh.status | 128)
+		sh.exit(sh.status | proc.StatusKilled)
 	}
 	sh.flow, sh.flowLeft = breaking, sh.loops
 	if n <= 0 {
@@ -136,7 +136,7 @@ func builtinSource(sh *shell, args []string) int {
 		sh.errorf("%v", fileError(file, err))
 		return sh.failSpecial(1)
 	case isBinary(text):
-		return sh.failf(126, "%s: cannot execute binary file", file)
+		return sh.failf(proc.StatusRefused, "%s: cannot execute binary file", file)
 	}
 	return sh.sourceText(file, text, args[1:])
 }

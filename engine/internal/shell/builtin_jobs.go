@@ -42,7 +42,7 @@ func (sh *shell) findChild(arg string) (*job, int) {
 		if j := sh.findJob(arg); j != nil && sh.children[j.pid()] == j {
 			return j, 0
 		}
-		return nil, 127
+		return nil, proc.StatusNotFound
 	}
 	pid, err := strconv.Atoi(arg)
 	if err != nil || pid < 0 {
@@ -56,7 +56,7 @@ func (sh *shell) findChild(arg string) (*job, int) {
 			return &job{processes: j.processes[i : i+1]}, 0
 		}
 	}
-	return nil, sh.failf(127, "pid %d is not a child of this shell", pid)
+	return nil, sh.failf(proc.StatusNotFound, "pid %d is not a child of this shell", pid)
 }
 
 // ownJobs leaves out the jobs of a subshell's parent, which it can only list.

@@ -86,8 +86,8 @@ func (sh *shell) translateSignals(args []string) (status int) {
 	}
 	for _, arg := range args {
 		n, numeric := parseInteger(arg)
-		if n > 128 {
-			n -= 128
+		if n > proc.StatusKilled {
+			n -= proc.StatusKilled
 		}
 		if name := signalName(proc.Signal(n)); numeric && name != "" && n <= int64(lastSignal) {
 			sh.print(name + "\n")

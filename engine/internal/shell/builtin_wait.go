@@ -41,7 +41,7 @@ func builtinWait(sh *shell, args []string) (status int) {
 		jobs = sh.ownJobs()
 	}
 	if len(jobs) == 0 {
-		return 127
+		return proc.StatusNotFound
 	}
 	return sh.reap(jobs, opts.value('p'))
 }
@@ -50,7 +50,7 @@ func builtinWait(sh *shell, args []string) (status int) {
 func (sh *shell) reap(jobs []*job, variable string) int {
 	j := sh.awaitAny(jobs, nil, true)
 	if j == nil {
-		return 128 + int(sh.pending[0])
+		return proc.StatusKilled + int(sh.pending[0])
 	}
 	status, killer := j.status()
 	if killer == proc.SIGTERM {

@@ -96,7 +96,8 @@ func (sh *shell) runExitTrap() {
 		defer delete(sh.traps, trapExit)
 		status := sh.status
 		sh.errExitIgnored = 0
-		if sh.catch(func() { sh.runTrap(trapExit) }) != exitShell {
+		ending := sh.catch(func() { sh.runTrap(trapExit) })
+		if ending != exitShell {
 			sh.status = status
 		}
 	}

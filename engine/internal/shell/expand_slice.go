@@ -9,7 +9,8 @@ import (
 
 // slice handles ${name:offset:length}.
 func (sh *shell) slice(p *parse.Param, s *subject) {
-	offset, length := sh.sliceBound(p, p.Arg), int64(1<<62)
+	const toTheEnd int64 = 1 << 62 // leaves room to add an offset
+	offset, length := sh.sliceBound(p, p.Arg), toTheEnd
 	if p.Arg2 != nil {
 		length = sh.sliceBound(p, p.Arg2)
 	}

@@ -262,12 +262,12 @@ func (sh *shell) loadScript(call invocation) (script Script, status int) {
 	}
 	switch {
 	case errors.Is(err, errno.ENOENT):
-		status = 127
+		status = proc.StatusNotFound
 	case err != nil:
-		status = 126
+		status = proc.StatusRefused
 	case isBinary(script.Text):
 		sh.proc.Warn(sh.name + ": " + script.Name + ": cannot execute binary file")
-		return script, 126
+		return script, proc.StatusRefused
 	default:
 		return script, 0
 	}

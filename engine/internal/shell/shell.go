@@ -246,7 +246,7 @@ func (sh *shell) die() {
 		panic(discardLine)
 	}
 	if sh.invocation == "c" && (!sh.subshell || sh.forkedFor == sh.current) && !sh.opts[option.ErrExit] {
-		sh.exitInPlace(127)
+		sh.exitInPlace(proc.StatusNotFound)
 	}
 	sh.exitInPlace(1)
 }

@@ -132,6 +132,7 @@ func ReadNote(path string) (note []byte, other bool, err error) {
 	return h.Note, false, errors.Join(explained(err), db.Close())
 }
 
+// update returns what the file has gained since it was last read, or all of it if it does not follow on from that.
 func (f *File) update(now head) (Update, error) {
 	update := Update{Note: now.Note, History: now.History}
 	segments, follows, err := f.db.segmentsAfter(f.known, now)

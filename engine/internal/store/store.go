@@ -77,8 +77,8 @@ type database struct {
 
 // New returns the state file at a path, for an overlay with a quota, without opening it.
 func New(path string, quota int64) *File {
-	const leastQuota, recordsPerName = 512 << 20, 4
-	return &File{path: path, room: recordsPerName * min(max(quota, leastQuota), 1<<60)}
+	const leastQuota, largestQuota, recordsPerName = 512 << 20, 1 << 60, 4
+	return &File{path: path, room: recordsPerName * min(max(quota, leastQuota), largestQuota)}
 }
 
 // Path returns the file's path.

@@ -69,25 +69,27 @@ func (g *guest) describe(fd uint64) (vfs.Info, error) {
 
 // fileType has no number for a pipe, which WASI calls unknown.
 func fileType(mode fs.FileMode) byte {
+	const unknown, characterDevice, directory, regularFile, symbolicLink = 0, 2, 3, 4, 7
 	switch {
 	case mode.IsDir():
-		return 3
+		return directory
 	case mode.IsRegular():
-		return 4
+		return regularFile
 	case mode&fs.ModeSymlink != 0:
-		return 7
+		return symbolicLink
 	case mode&fs.ModeDevice != 0:
-		return 2
+		return characterDevice
 	}
-	return 0
+	return unknown
 }
 
 func (g *guest) fdFdstatGet(fd, statAt word) error {
+	const fdstatSize = 24
 	info, err := g.describe(fd)
 	if err != nil {
 		return err
 	}
-	d, out, rights := g.files[fd], g.bytes(statAt, 24), uint64(allRights)
+	d, out, rights := g.files[fd], g.bytes(statAt, fdstatSize), uint64(allRights)
 	clear(out)
 	out[0], out[2] = fileType(info.Mode), byte(d.flags)
 	if d.file != nil && d.file.Appends() {
@@ -206,11 +208,12 @@ func (g *guest) fdReaddir(fd, bufferAt, bufferLen word, start int64, usedAt word
 	used := 0
 	for ; cookie < uint64(len(d.listing)) && used < len(out); cookie++ {
 		entry := d.listing[cookie]
+		const inodeAt, nameLengthAt, typeAt = 8, 16, 20
 		var header [headerSize]byte
 		le.PutUint64(header[:], cookie+1)
-		le.PutUint64(header[8:], g.listedInode(fd, entry.Name, cookie))
-		le.PutUint32(header[16:], uint32(len(entry.Name)))
-		header[20] = fileType(entry.Type)
+		le.PutUint64(header[inodeAt:], g.listedInode(fd, entry.Name, cookie))
+		le.PutUint32(header[nameLengthAt:], uint32(len(entry.Name)))
+		header[typeAt] = fileType(entry.Type)
 		used += copy(out[used:], header[:])
 		used += copy(out[used:], entry.Name)
 	}

@@ -18,6 +18,12 @@ const (
 	shortestPoll, longestPoll = 20 * time.Microsecond, 2 * time.Millisecond
 )
 
+// Where the fields are in a subscription, and in an event. Both start with the user's data.
+const (
+	kindAt, subjectAt, timeoutAt, clockFlagsAt            = 8, 16, 24, 40
+	eventErrorAt, eventKindAt, eventBytesAt, eventFlagsAt = 8, 10, 16, 24
+)
+
 func (g *guest) pollOneoff(subscriptionsAt, eventsAt, count, readyAt word) error {
 	if count == 0 || count > maxSubscriptions {
 		return errno.EINVAL
@@ -52,9 +58,9 @@ func (g *guest) collectEvents(subscriptions, events []byte, started time.Time) (
 		remaining := g.untilReady(s, event[:], started)
 		pause = min(pause, remaining)
 		if remaining == 0 {
-			userData, kind := le.Uint64(s), s[8]
+			userData, kind := le.Uint64(s), s[kindAt]
 			le.PutUint64(event[:], userData)
-			event[10] = kind
+			event[eventKindAt] = kind
 			copy(events[ready*eventSize:], event[:])
 			ready++
 		}
@@ -64,17 +70,17 @@ func (g *guest) collectEvents(subscriptions, events []byte, started time.Time) (
 
 // untilReady returns how long to wait before looking at a subscription again, or 0 if it has fired.
 func (g *guest) untilReady(s, event []byte, started time.Time) time.Duration {
-	kind, subject := s[8], word(le.Uint32(s[16:]))
+	kind, subject := s[kindAt], word(le.Uint32(s[subjectAt:]))
 	if kind == clockEvent {
-		timeout := time.Duration(min(le.Uint64(s[24:]), math.MaxInt64))
-		if s[40]&absoluteTime != 0 {
+		timeout := time.Duration(min(le.Uint64(s[timeoutAt:]), math.MaxInt64))
+		if s[clockFlagsAt]&absoluteTime != 0 {
 			return max(0, timeout-time.Duration(now(subject)))
 		}
 		return max(0, timeout-time.Since(started))
 	}
 	f := g.file(subject)
 	if f == nil {
-		le.PutUint16(event[8:], uint16(errno.WASI(errno.EBADF)))
+		le.PutUint16(event[eventErrorAt:], uint16(errno.WASI(errno.EBADF)))
 		return 0
 	}
 	poll := f.PollWrite
@@ -85,9 +91,9 @@ func (g *guest) untilReady(s, event []byte, started time.Time) time.Duration {
 	if !state.Ready {
 		return min(max(time.Since(started)/10, shortestPoll), longestPoll)
 	}
-	le.PutUint64(event[16:], uint64(state.Unread))
+	le.PutUint64(event[eventBytesAt:], uint64(state.Unread))
 	if state.HungUp {
-		event[24] = hungUpFlag
+		event[eventFlagsAt] = hungUpFlag
 	}
 	return 0
 }

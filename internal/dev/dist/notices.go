@@ -35,9 +35,11 @@ func thirdPartyNotices(goos, goarch string) ([]byte, error) {
 			}
 			for _, entry := range entries {
 				file := filepath.Join(dir, entry.Name())
-				if isLicence := licenceName.MatchString(entry.Name()) && !entry.IsDir(); !isLicence {
+				if !licenceName.MatchString(entry.Name()) || entry.IsDir() {
 					continue
-				} else if found = true; seen[file] {
+				}
+				found = true
+				if seen[file] {
 					continue
 				}
 				text, err := os.ReadFile(file)

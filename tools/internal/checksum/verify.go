@@ -61,7 +61,10 @@ func (s *Summer) verify(f sys.File, list string) error {
 		}
 		if k, ok := s.parseClaim(text); ok && (k.name != "-" || f != sys.Stdin) {
 			counts[s.test(k)]++
-		} else if counts[malformed]++; s.chatter == 'w' {
+			continue
+		}
+		counts[malformed]++
+		if s.chatter == 'w' {
 			s.Warnf("%s: %d: improperly formatted %s checksum line", cli.QuoteIfNeeded(list), i+1, s.Algorithm)
 		}
 	}

@@ -33,15 +33,16 @@ func WriteEscape(c *cli.Call, text, letters string) string {
 		c.Out.Byte(b)
 	case strings.HasPrefix(text, "c"):
 		c.Exit(0)
-	case strict && text != "" && (text[0] == 'x' || text[0]|0x20 == 'u'):
-		n = 5
+	case strict && text != "" && (text[0] == 'x' || text[0] == 'u' || text[0] == 'U'):
+		const firstAfterControls = 0xa0
+		n = len("uXXXX")
 		if text[0] == 'U' {
-			n = 9
+			n = len("UXXXXXXXX")
 		}
 		code, err := strconv.ParseUint(text[1:min(n, len(text))], 16, 31)
 		if err != nil || len(text) < n {
 			c.Fatalf("missing hexadecimal number in escape")
-		} else if !utf8.ValidRune(rune(code)) || (code < 0xa0 && !strings.ContainsRune("$@`", rune(code))) {
+		} else if !utf8.ValidRune(rune(code)) || (code < firstAfterControls && !strings.ContainsRune("$@`", rune(code))) {
 			c.Fatalf(`invalid universal character name \%c%0*x`, text[0], n-1, code)
 		}
 		c.Out.String(string(rune(code)))

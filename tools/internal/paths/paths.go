@@ -117,7 +117,10 @@ func Resolve(name string, need Existence, follow bool) (string, error) {
 			links++
 			if links > maxLinks {
 				err = sys.ELOOP
-			} else if name, err = splice(next, rest, more); err == nil {
+			} else {
+				name, err = splice(next, rest, more)
+			}
+			if err == nil {
 				if name[0] == '/' {
 					resolved = "/"
 				}

@@ -19,5 +19,6 @@ func Interval(c *cli.Call, text string) time.Duration {
 	if number == "" || n < 0 || math.IsNaN(n) || unit < 0 || len(suffix) > 1 {
 		c.Usagef("invalid time interval %s", cli.QuoteValue(text))
 	}
-	return time.Duration(min(math.Ceil(n*[...]float64{1, 60, 3600, 86400}[unit]*1e9), float64(Century)))
+	length := [...]time.Duration{time.Second, time.Minute, time.Hour, 24 * time.Hour}[unit]
+	return time.Duration(min(math.Ceil(n*length.Seconds()*float64(time.Second)), float64(Century)))
 }

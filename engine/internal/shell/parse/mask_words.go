@@ -76,6 +76,7 @@ func (m *masker) scanReserved(word string, start int) bool {
 	return true
 }
 
+// scanKeyword reports whether word is a reserved one, and if so notes what it opens or closes and what comes next.
 func (m *masker) scanKeyword(word string, start int) bool {
 	switch word {
 	case "!", "time", "-p", "--":

@@ -57,11 +57,7 @@ func Main(c *cli.Call) {
 		}
 		totals[column]++
 		if !hidden[column] {
-			for _, skipped := range hidden[:column] {
-				if !skipped {
-					c.Out.String(separator)
-				}
-			}
+			indent(c, hidden[:column], separator)
 			c.Out.Line(line, end)
 		}
 		for i := range sides {
@@ -74,4 +70,13 @@ func Main(c *cli.Call) {
 		c.Out.Printf("%d%s%d%[2]s%[4]d%[2]stotal%[5]c", totals[0], separator, totals[1], totals[2], end)
 	}
 	check.Finish(c)
+}
+
+// indent writes a separator for each earlier column that is shown.
+func indent(c *cli.Call, hidden []bool, separator string) {
+	for _, skipped := range hidden {
+		if !skipped {
+			c.Out.String(separator)
+		}
+	}
 }

@@ -82,7 +82,9 @@ func parseCuts(c *cli.Call, args []string) (cuts []cut) {
 			end := strings.LastIndexByte(arg, arg[0])
 			if end == 0 {
 				c.Fatalf("%s: closing delimiter '%c' missing", arg, arg[0])
-			} else if p.number, err = strconv.Atoi(cmp.Or(arg[end+1:], "0")); err != nil {
+			}
+			p.number, err = strconv.Atoi(cmp.Or(arg[end+1:], "0"))
+			if err != nil {
 				c.Fatalf("%s: integer expected after delimiter", cli.QuoteValue(arg))
 			}
 			p.matches = basicre.MustCompile(c, arg[1:end], false).Matches

@@ -49,6 +49,7 @@ func expand(pattern string) ([]globbed, error) {
 	return urls, nil
 }
 
+// nextChoices reads the first part of a URL pattern: plain text, a {list} or a [range].
 func nextChoices(pattern string) (choices []string, isGlob bool, rest string, err error) {
 	switch special := strings.IndexAny(pattern, `{}[]\`); {
 	case special < 0:

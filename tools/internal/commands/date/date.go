@@ -43,16 +43,8 @@ func Main(c *cli.Call) {
 	switch {
 	case sources&(sources-1) != 0:
 		c.Usagef("the options to specify dates for printing are mutually exclusive")
-	case len(operands) == 0:
-	case strings.HasPrefix(operands[0], "+"):
-		setFormat(operands[0][1:])
-	case sources != 0:
-		c.Usagef("the argument %s lacks a leading '+';\nwhen using an option to specify date(s), any non-option\n"+
-			"argument must be a format string beginning with '+'", cli.QuoteValue(operands[0]))
-	case len(operands[0]) >= 8 && strings.Trim(operands[0], "0123456789.") == "":
-		c.Fatalf("cannot set date: %v", sys.EPERM)
-	default:
-		c.Fatalf("invalid date %s", cli.QuoteValue(operands[0]))
+	case len(operands) > 0:
+		setFormat(formatOperand(c, operands[0], sources != 0))
 	}
 	if format == nil {
 		setFormat("%a %b %e %T %Z %Y")
@@ -81,4 +73,20 @@ func Main(c *cli.Call) {
 	default:
 		show(now)
 	}
+}
+
+// formatOperand returns the format in +FORMAT. Any other operand would set the clock, so it ends the command.
+func formatOperand(c *cli.Call, operand string, hasSource bool) string {
+	format, isFormat := strings.CutPrefix(operand, "+")
+	switch {
+	case isFormat:
+	case hasSource:
+		c.Usagef("the argument %s lacks a leading '+';\nwhen using an option to specify date(s), any non-option\n"+
+			"argument must be a format string beginning with '+'", cli.QuoteValue(operand))
+	case len(operand) >= len("MMDDhhmm") && strings.Trim(operand, "0123456789.") == "":
+		c.Fatalf("cannot set date: %v", sys.EPERM)
+	default:
+		c.Fatalf("invalid date %s", cli.QuoteValue(operand))
+	}
+	return format
 }

@@ -143,6 +143,25 @@ func (d *differ) declareStyles(o *cli.Options) (finish func()) {
 		headings, showFunction = append(headings, "^[[:alpha:]$_]"), true
 	})
 	o.Value("F,show-function-line", "RE", "show the last line before each hunk that matches", func(v string) { headings = append(headings, v) })
+	d.declareLook(o)
+	o.Flag("v", "", o.Version)
+	o.Unsupported("l,paginate", "palette")
+	return func() {
+		if d.style == unchosen && showFunction {
+			d.style, d.context = copiedContext, 3
+		}
+		if digits >= 0 && (!explicit || digits > d.context) {
+			d.context = digits
+		}
+		if d.style != unified && d.style != copiedContext {
+			d.context = 0
+		}
+		d.heading = d.compile(headings)
+	}
+}
+
+// declareLook declares the options that hold for every style.
+func (d *differ) declareLook(o *cli.Options) {
 	o.Value("L,label", "TEXT", "show TEXT for a file's name and time; may be given twice", func(v string) {
 		d.labels = append(d.labels, v)
 		if len(d.labels) > 2 {
@@ -159,20 +178,6 @@ func (d *differ) declareStyles(o *cli.Options) (finish func()) {
 			diffusage.Usage(d.Call, "invalid color '%s'", v)
 		}
 	})
-	o.Flag("v", "", o.Version)
-	o.Unsupported("l,paginate", "palette")
-	return func() {
-		if d.style == unchosen && showFunction {
-			d.style, d.context = copiedContext, 3
-		}
-		if digits >= 0 && (!explicit || digits > d.context) {
-			d.context = digits
-		}
-		if d.style != unified && d.style != copiedContext {
-			d.context = 0
-		}
-		d.heading = d.compile(headings)
-	}
 }
 
 // declareFilters declares what counts as a difference. Call the result after parsing.

@@ -31,7 +31,9 @@ func (f *filler) chooseBreaks() {
 			}
 			if next == len(words) {
 				break
-			} else if length += words[next-1].space + len(words[next].text); length >= f.limit {
+			}
+			length += words[next-1].space + len(words[next].text)
+			if length >= f.limit {
 				break
 			}
 		}

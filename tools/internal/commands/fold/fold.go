@@ -12,7 +12,8 @@ import (
 
 // Main is the fold command.
 func Main(c *cli.Call) {
-	limit, countBytes, atBlanks := 80, false, false
+	const defaultWidth = 80
+	limit, countBytes, atBlanks := defaultWidth, false, false
 	o := c.Options("[OPTION]... [FILE]...", "Break long lines.")
 	o.Number = func(v string) { limit = units.MustCount(c, v, "invalid number of columns", 1) }
 	o.Bool(&countBytes, "b,bytes", "count a tab or a backspace as one column")

@@ -54,13 +54,7 @@ func Main(c *cli.Call) {
 	})
 	o.Value("i,line-increment", "N", "count by N", func(v string) { step = units.MustCount(c, v, "invalid line number increment", math.MinInt) })
 	o.Value("l,join-blank-lines", "N", "count N empty lines as one", func(v string) { blankGroup = units.MustCount(c, v, "invalid line number of blank lines", 1) })
-	o.Value("n,number-format", "FORMAT", "ln left, rn right, or rz with zeros", func(v string) {
-		i := slices.Index([]string{"ln", "rn", "rz"}, v)
-		if i < 0 {
-			c.Usagef("invalid line numbering format: %s", cli.QuoteValue(v))
-		}
-		spec.Flags = [...]string{"-", "", "0"}[i]
-	})
+	o.Value("n,number-format", "FORMAT", "ln left, rn right, or rz with zeros", func(v string) { spec.Flags = formatFlags(c, v) })
 	o.Bool(&keepCounting, "p,no-renumber", "do not start again in each section")
 	o.String(&separator, "s,number-separator", "TEXT", "put TEXT after the number, not a tab")
 	o.Value("v,starting-line-number", "N", "start at N", func(v string) { start = units.MustCount(c, v, "invalid starting line number", math.MinInt) })
@@ -84,4 +78,13 @@ func Main(c *cli.Call) {
 		}
 		c.Out.Line(line, '\n')
 	})
+}
+
+// formatFlags returns printf's flags for a format of -n.
+func formatFlags(c *cli.Call, format string) string {
+	i := slices.Index([]string{"ln", "rn", "rz"}, format)
+	if i < 0 {
+		c.Usagef("invalid line numbering format: %s", cli.QuoteValue(format))
+	}
+	return [...]string{"-", "", "0"}[i]
 }

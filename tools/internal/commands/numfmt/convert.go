@@ -42,7 +42,9 @@ func (k *converter) parse(text string) (x *big.Float, decimals int, err error) {
 	x = cformat.Long(number)
 	if x == nil || strings.HasSuffix(number, ".") {
 		return nil, 0, errors.New("invalid number: " + quoted)
-	} else if suffix = strings.TrimLeft(suffix, " \t"); suffix == "" && k.from != "iec-i" {
+	}
+	suffix = strings.TrimLeft(suffix, " \t")
+	if suffix == "" && k.from != "iec-i" {
 		return x, decimals, nil
 	}
 	exponent, base := strings.IndexByte(units.Letters, (suffix + " ")[0])+1, baseOf(k.from)

@@ -109,8 +109,11 @@ func (p *patcher) replace(name string, content []byte, mode sys.Mode) {
 	var err error
 	if mode.IsSymlink() {
 		err = sys.Symlink(string(content), draft)
-	} else if err = write(draft, content, sys.Excl); err == nil && mode != 0 {
-		err = sys.Chmod(draft, mode.Perm())
+	} else {
+		err = write(draft, content, sys.Excl)
+		if err == nil && mode != 0 {
+			err = sys.Chmod(draft, mode.Perm())
+		}
 	}
 	if err == nil {
 		err = sys.Rename(draft, name)

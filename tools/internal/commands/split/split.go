@@ -20,7 +20,9 @@ func Main(c *cli.Call) {
 		return func(v string) {
 			if how != 0 {
 				c.Usagef("cannot split in more than one way")
-			} else if how, chunks = way, v; way != 'n' {
+			}
+			how, chunks = way, v
+			if way != 'n' {
 				size = units.MustParse(c, v, complaint, 1)
 			}
 		}

@@ -51,8 +51,10 @@ func Main(c *cli.Call) {
 	case bySHA1:
 		id = hashed(c, sha1.New(), *namespace, *name, isHex)
 	}
-	const variant = 0x80
-	id[6], id[8] = id[6]&0x0f|byte(version)<<4, id[8]&0x3f|variant
+	// The version takes the top four bits of its byte, and the variant the top two of its own.
+	const versionAt, variantAt, variant = 6, 8, 0x80
+	id[versionAt] = (id[versionAt] & 0x0f) | (byte(version) << 4)
+	id[variantAt] = (id[variantAt] & 0x3f) | variant
 	c.Out.Printf("%x-%x-%x-%x-%x\n", id[:4], id[4:6], id[6:8], id[8:10], id[10:size])
 }
 

@@ -89,7 +89,9 @@ func (x *xxd) parse(args []string) []string {
 		value := func(longForm string) string {
 			if attached := word[1:]; !strings.HasPrefix(longForm, word) && attached != "kip" {
 				return attached
-			} else if args = args[1:]; len(args) == 0 {
+			}
+			args = args[1:]
+			if len(args) == 0 {
 				x.Usagef("option requires an argument -- '%s'", word)
 			}
 			return args[0]
@@ -179,7 +181,10 @@ func (x *xxd) printDump(in *bytedump.Stream) {
 		if !x.autoskip || lines.Count(block, 0) < x.columns {
 			endRun(run - 1)
 			run = 0
-		} else if run, last = run+1, line; run == 2 {
+		} else {
+			run, last = run+1, line
+		}
+		if run == 2 {
 			second = line
 		}
 		if run <= 1 {

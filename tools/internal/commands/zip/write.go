@@ -152,8 +152,11 @@ func (p *packer) store(e *entry, content io.ReadSeeker) error {
 	}
 	if !again {
 		_, err = w.Write(packed.kept)
-	} else if _, err = content.Seek(0, io.SeekStart); err == nil {
-		_, err = p.encode(w, io.LimitReader(content, size), h.Method)
+	} else {
+		_, err = content.Seek(0, io.SeekStart)
+		if err == nil {
+			_, err = p.encode(w, io.LimitReader(content, size), h.Method)
+		}
 	}
 	verb, how := "  adding", "stored"
 	if p.freshen {

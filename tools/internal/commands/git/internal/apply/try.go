@@ -75,6 +75,7 @@ func label(f *patch.File) string {
 	return f.Path()
 }
 
+// try works out what a patch makes of one file, and writes nothing, so that a patch applies whole or not at all.
 func (a *applier) try(o *outcome, going map[string]bool) error {
 	old, err := a.before(o.File)
 	_, isAbsent := errors.AsType[absence](err)

@@ -243,6 +243,7 @@ func (s *switcher) say(format string, args ...any) {
 	}
 }
 
+// moveHead points HEAD at the target, making the new branch if there is one, and says where that leaves the user.
 func (s *switcher) moveHead(upstream refs.Upstream) {
 	r, old, oldBranch := s.r, s.r.Head(), s.r.Branch()
 	from := oldBranch

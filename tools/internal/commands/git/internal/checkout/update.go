@@ -75,6 +75,7 @@ func (u *Update) isClean(staged *index.Entry) bool {
 // obstacles is what an update would lose.
 type obstacles struct{ folders, overwritten, removed []string }
 
+// findObstacles returns the untracked files that the update would lose, and notes the modified ones in u.modified.
 func (u *Update) findObstacles() (o obstacles) {
 	x, ignorer, going := u.r.Index(), u.r.Ignorer(), map[string]bool{}
 	for _, c := range u.changes {

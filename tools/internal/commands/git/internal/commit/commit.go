@@ -207,7 +207,8 @@ func (c *committer) showStatus(staged *index.Index, parents []gitobject.ID) {
 	if len(parents) > 0 {
 		c.report.Base = c.r.Commit(parents[0])
 	}
-	if !c.report.Print() {
+	committable := c.report.Print()
+	if !committable {
 		c.r.Status = fail.StatusError
 	}
 }

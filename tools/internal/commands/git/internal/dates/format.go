@@ -119,6 +119,8 @@ func rounded(n, unit int64) int64 { return (n + unit/2) / unit }
 
 func relative(seconds int64) string {
 	const daysInYear, daysInMonth, daysInWeek, monthsInYear = 365, 30, 7, 12
+	// From these amounts on, git uses the next larger unit.
+	const manySeconds, manyMinutes, manyHours, manyWeeks, manyYears = 90, 90, 36, 10, 5
 	minutes := rounded(seconds, minute)
 	hours := rounded(minutes, hour/minute)
 	days := rounded(hours, day/hour)
@@ -126,19 +128,19 @@ func relative(seconds int64) string {
 	switch {
 	case seconds < 0:
 		return "in the future"
-	case seconds < 90:
+	case seconds < manySeconds:
 		return count(seconds, "second") + " ago"
-	case minutes < 90:
+	case minutes < manyMinutes:
 		return count(minutes, "minute") + " ago"
-	case hours < 36:
+	case hours < manyHours:
 		return count(hours, "hour") + " ago"
 	case days < 2*daysInWeek:
 		return count(days, "day") + " ago"
-	case days < 10*daysInWeek:
+	case days < manyWeeks*daysInWeek:
 		return count(rounded(days, daysInWeek), "week") + " ago"
 	case days < daysInYear:
 		return count(rounded(days, daysInMonth), "month") + " ago"
-	case days >= 5*daysInYear:
+	case days >= manyYears*daysInYear:
 		return count(rounded(days, daysInYear+1), "year") + " ago"
 	case months%monthsInYear == 0:
 		return count(months/monthsInYear, "year") + " ago"

@@ -74,7 +74,9 @@ func Decode(data []byte) (*Index, error) {
 
 func stampAt(data []byte) Stamp { return Stamp{bigEndian.Uint32(data), bigEndian.Uint32(data[4:])} }
 
+// entry reads the next entry, and reports whether it was whole.
 func (d *decoder) entry(e *Entry, previous string) bool {
+	const sharesPrefixes = 4 // the version in which a path starts with a part of the previous one
 	start := d.at
 	if len(d.data)-start < fixedSize+2 {
 		return false
@@ -91,7 +93,7 @@ func (d *decoder) entry(e *Entry, previous string) bool {
 		d.at += 2
 	}
 	shared := ""
-	if d.version == 4 {
+	if d.version == sharesPrefixes {
 		dropped, used := gitstore.OffsetNumber(d.data[d.at:])
 		if used == 0 || dropped > int64(len(previous)) {
 			return false
@@ -103,7 +105,7 @@ func (d *decoder) entry(e *Entry, previous string) bool {
 		return false
 	}
 	e.Path, d.at = shared+d.text[d.at:d.at+length], d.at+length+1
-	if d.version < 4 {
+	if d.version < sharesPrefixes {
 		d.at = start + (d.at-start+entryAlignment-1)/entryAlignment*entryAlignment
 	}
 	return d.at <= len(d.data)

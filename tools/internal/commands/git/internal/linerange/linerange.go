@@ -35,8 +35,11 @@ func Cut(text string) (spec, rest string) {
 	rest = strings.TrimPrefix(text, "^")
 	if name, isFunction := strings.CutPrefix(rest, ":"); isFunction {
 		rest = name[unescaped(name, ':'):]
-	} else if _, rest = cutBound(rest); strings.HasPrefix(rest, ",") {
-		_, rest = cutBound(rest[1:])
+	} else {
+		_, rest = cutBound(rest)
+		if strings.HasPrefix(rest, ",") {
+			_, rest = cutBound(rest[1:])
+		}
 	}
 	return text[:len(text)-len(rest)], rest
 }

@@ -155,6 +155,7 @@ func (n *namer) startOf(ref string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(ref, repo.Heads), "refs/")
 }
 
+// explore finds the best route from a ref to every commit that has one.
 func (n *namer) explore() {
 	type tip struct {
 		route

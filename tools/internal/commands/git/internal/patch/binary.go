@@ -36,8 +36,9 @@ func (r *reader) binary(f *File) (err error) {
 
 // binaryHunk returns nil if none comes next.
 func (r *reader) binaryHunk() (*binaryHunk, error) {
+	const sizeBits = 62
 	kind, digits, _ := strings.Cut(trimLineEnd(r.peek()), " ")
-	size, err := strconv.ParseUint(digits, 10, 62)
+	size, err := strconv.ParseUint(digits, 10, sizeBits)
 	if (kind != "literal" && kind != "delta") || err != nil {
 		return nil, nil
 	}

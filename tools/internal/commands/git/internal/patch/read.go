@@ -107,12 +107,13 @@ func parseRanges(line string) (h Hunk, oldCount, newCount int, ok bool) {
 	before, after, _ := strings.Cut(ranges, " +")
 	ok = starts && ends
 	parse := func(text string) (start, count int) {
+		const bits = 30 // so that a start plus a count cannot overflow
 		first, second, hasCount := strings.Cut(text, ",")
 		if !hasCount {
 			second = "1"
 		}
-		a, errA := strconv.ParseUint(first, 10, 30)
-		b, errB := strconv.ParseUint(second, 10, 30)
+		a, errA := strconv.ParseUint(first, 10, bits)
+		b, errB := strconv.ParseUint(second, 10, bits)
 		ok = ok && errA == nil && errB == nil
 		return int(a), int(b)
 	}
@@ -126,7 +127,8 @@ func parseRanges(line string) (h Hunk, oldCount, newCount int, ok bool) {
 // recount counts the lines of the hunk that comes next.
 func (r reader) recount() (oldCount, newCount int) {
 	for r.rest != "" && strings.Contains(" \n-+\\", r.rest[:1]) && !r.nextAre("--- ", "+++ ", hunkStart) {
-		switch r.next()[0] {
+		line := r.next()
+		switch line[0] {
 		case '-':
 			oldCount++
 		case '+':

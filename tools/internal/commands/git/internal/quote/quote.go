@@ -4,11 +4,13 @@ package quote
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
 	controls       = "\a\b\t\n\v\f\r\"\\"
 	controlLetters = `abtnvfr"\`
+	del            = 0x7f
 )
 
 // Path quotes a path if it needs that. Bytes outside ASCII do only if highBytes is set.
@@ -16,7 +18,7 @@ func Path(path string, highBytes bool) string {
 	var quoted []byte
 	for i := range len(path) {
 		c := path[i]
-		if c >= ' ' && c != '"' && c != '\\' && c != 0x7f && (c < 0x80 || !highBytes) {
+		if c >= ' ' && c != '"' && c != '\\' && c != del && (c < utf8.RuneSelf || !highBytes) {
 			if quoted != nil {
 				quoted = append(quoted, c)
 			}

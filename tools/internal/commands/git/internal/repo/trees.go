@@ -93,6 +93,7 @@ func Selects(spec pattern.Pathspec, path string, mode gitobject.Mode) bool {
 // WriteTree stores the trees of an index, and returns the top one.
 func (r *Repo) WriteTree(x *index.Index) gitobject.ID { return r.writeFolder(x, "", x.Entries) }
 
+// writeFolder stores the tree of the entries below dir. The index caches it only if no entry was left out.
 func (r *Repo) writeFolder(x *index.Index, dir string, entries []*index.Entry) gitobject.ID {
 	if id, known := x.Trees[dir]; known && r.Has(id) {
 		return id

@@ -66,9 +66,12 @@ func Add(r *repo.Repo, args []string) {
 	for _, path := range untracked {
 		a.addNew(path)
 	}
-	for _, path := range Tracked(r.Index(), a.spec) {
-		if a.mode != 0 && !setMode(r.Index(), path, a.mode) {
-			r.Complain("cannot chmod '%s'", path)
+	if a.mode != 0 {
+		for _, path := range Tracked(r.Index(), a.spec) {
+			isFile := setMode(r.Index(), path, a.mode)
+			if !isFile {
+				r.Complain("cannot chmod '%s'", path)
+			}
 		}
 	}
 	if !a.dry {

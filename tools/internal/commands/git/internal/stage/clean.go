@@ -52,11 +52,11 @@ func Clean(r *repo.Repo, args []string) {
 		c.Spec = pattern.Literal(r.Prefix)
 	}
 	for _, path := range c.Find() {
-		verb := "Would remove "
+		verb, goes := "Would remove ", true
 		if !dry {
-			verb = "Removing "
+			verb, goes = "Removing ", c.Remove(path)
 		}
-		if (dry || c.Remove(path)) && !quiet {
+		if goes && !quiet {
 			r.Println(verb + r.Quote(r.Relative(path)))
 		}
 	}

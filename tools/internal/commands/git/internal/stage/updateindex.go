@@ -82,7 +82,11 @@ func (u *indexUpdater) update(name string) {
 	default:
 		w.Stage(x, path, false)
 	}
-	if u.mode != 0 && !setMode(x, path, u.mode) {
+	if u.mode == 0 {
+		return
+	}
+	isFile := setMode(x, path, u.mode)
+	if !isFile {
 		fail.Fatalf("git update-index: cannot chmod '%s'", path)
 	}
 }

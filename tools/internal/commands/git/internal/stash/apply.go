@@ -27,7 +27,8 @@ func applyOrPop(r *repo.Repo, command string, args []string) {
 		return
 	}
 	e.mustBeListed()
-	if e.apply(r, withIndex, quiet) {
+	applied := e.apply(r, withIndex, quiet)
+	if applied {
 		e.drop(r, quiet)
 	} else {
 		r.Println("The stash entry is kept in case you need it again.")

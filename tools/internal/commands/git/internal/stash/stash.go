@@ -139,7 +139,8 @@ func show(r *repo.Repo, args []string) {
 	isOwn := func(arg string) bool {
 		return arg == "-u" || strings.HasSuffix(arg, "-untracked") || slices.Contains(operands, arg)
 	}
-	if len(slices.DeleteFunc(args, isOwn)) == 0 {
+	diffOptions := slices.DeleteFunc(args, isOwn)
+	if len(diffOptions) == 0 {
 		byDefault = diff.Stat
 	}
 	o.Settle(byDefault)
@@ -162,7 +163,8 @@ func branch(r *repo.Repo, args []string) {
 	}
 	e := find(r, operands[1:])
 	checkout.Main(r, []string{"-b", operands[0], e.Parents[baseParent].String()})
-	if e.apply(r, true, false) && e.number() >= 0 {
+	applied := e.apply(r, true, false)
+	if applied && e.number() >= 0 {
 		e.drop(r, false)
 	}
 }

@@ -49,7 +49,7 @@ var crlf, lf = []byte("\r\n"), []byte("\n")
 
 // LooksBinary is the test of text=auto: a NUL, a lone CR, or many control characters.
 func LooksBinary(data []byte) bool {
-	const printablePerControl, endOfFile, escape = 128, 0x1a, 0x1b
+	const printablePerControl, endOfFile, escape, del = 128, 0x1a, 0x1b, 0x7f
 	printable, controls := 0, 0
 	data = bytes.TrimSuffix(data, []byte{endOfFile})
 	for i, c := range data {
@@ -57,7 +57,7 @@ func LooksBinary(data []byte) bool {
 		case c == 0 || (c == '\r' && !bytes.HasPrefix(data[i:], crlf)):
 			return true
 		case c == '\r' || c == '\n':
-		case c == 0x7f || (c < ' ' && c != '\b' && c != '\t' && c != '\f' && c != escape):
+		case c == del || (c < ' ' && c != '\b' && c != '\t' && c != '\f' && c != escape):
 			controls++
 		default:
 			printable++

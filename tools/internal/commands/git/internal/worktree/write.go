@@ -48,10 +48,11 @@ func Write(r *repo.Repo, path string, mode gitobject.Mode, data []byte) index.St
 
 // Put makes a file or a link. A file that is there keeps those of its permissions that git does not know of.
 func Put(name string, mode gitobject.Mode, data []byte, hasLinks bool) error {
-	const executeBits = 0o111
+	const executeBits, ownerWrites, ownerExecutes = 0o111, 0o200, 0o100
 	isLink, executable := mode == gitobject.ModeLink && hasLinks, mode == gitobject.ModeExecutable
 	old, err := sys.Lstat(name)
-	if err == nil && (isLink || !old.Mode.IsRegular() || old.Links > 1 || old.Mode&0o200 == 0 || executable != (old.Mode&0o100 != 0)) {
+	overwritable := old.Mode.IsRegular() && old.Links <= 1 && old.Mode&ownerWrites != 0
+	if err == nil && (isLink || !overwritable || executable != (old.Mode&ownerExecutes != 0)) {
 		if err := RemoveAll(name); err != nil {
 			return err
 		}
