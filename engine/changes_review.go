@@ -18,9 +18,9 @@ type Review struct {
 	Conflicts []vfs.Problem
 	// LeftOut is what else an apply of the same paths would leave pending.
 	LeftOut []vfs.Problem
-	// Notes say what to know before giving the patch to `git apply`.
-	Notes []string
 
+	// notes say what to know before giving the patch to `git apply`.
+	notes   []string
 	sandbox *Sandbox
 	paths   []string
 }
@@ -41,7 +41,7 @@ func (r *Review) Apply(ctx context.Context) (Applied, error) {
 
 // Warnings returns a line for each conflict, each path that is left out, and each note.
 func (r *Review) Warnings() []string {
-	return slices.Concat(conflictLines(r.Conflicts), problemLines("apply would leave out ", r.LeftOut), r.Notes)
+	return slices.Concat(conflictLines(r.Conflicts), problemLines("apply would leave out ", r.LeftOut), r.notes)
 }
 
 func conflictLines(conflicts []vfs.Problem) []string {
@@ -76,7 +76,7 @@ func (d desk) review(which vfs.Selection) (*Review, error) {
 			continue
 		}
 		if subfolder := subfolderOfRepository(m.Source); subfolder != "" {
-			r.Notes = append(r.Notes, d.subfolderNote(m.Target, subfolder))
+			r.notes = append(r.notes, d.subfolderNote(m.Target, subfolder))
 		}
 	}
 	return r, nil

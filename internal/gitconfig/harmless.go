@@ -34,8 +34,8 @@ var harmless = map[string]string{
 // WorkTreeFile, in a repository's folder, has the settings of one work tree alone.
 const WorkTreeFile = "/config.worktree"
 
-// Withheld stands for a value that a script may only know to exist.
-const Withheld = "(withheld)"
+// withheld stands for a value that a script may only know to exist.
+const withheld = "(withheld)"
 
 // Harmless returns a file with only the settings that a script may see, and with no credentials in its addresses.
 func (f *File) Harmless() string {
@@ -60,9 +60,9 @@ func sanitize(e Entry) (key, value string, kept bool) {
 	}
 	switch {
 	case section == "filter.*" && (name == "clean" || name == "smudge" || name == "process"):
-		return key, Withheld, true // git has to know that such files are not stored as they are
+		return key, withheld, true // git has to know that such files are not stored as they are
 	case section == "extensions" && !slices.Contains(strings.Fields(harmless[section]), name):
-		return key, Withheld, true // git refuses a repository with an extension that it does not know
+		return key, withheld, true // git refuses a repository with an extension that it does not know
 	case section == "alias":
 		return key, value, isReadingAlias(value)
 	case name == "url" || name == "pushurl" || name == "remote" || name == "pushremote" || name == "partialclone":
@@ -84,14 +84,14 @@ func withoutCredentials(address string) string {
 		scheme, rest = "", address
 	}
 	if strings.Contains(scheme, ":") || strings.ContainsAny(scheme, " @") || (!hasScheme && strings.Contains(rest, "::")) {
-		return Withheld // a helper's address, in a form of its own
+		return withheld // a helper's address, in a form of its own
 	}
 	// People leave slashes in passwords unescaped, so all up to the last @ goes.
 	at := strings.LastIndexByte(rest, '@')
 	isAddress := hasScheme || strings.Contains(rest, ":")
 	if at >= 0 && isAddress && rest[:at] != "git" {
 		if strings.Contains(rest[:at], "?") {
-			return Withheld
+			return withheld
 		}
 		rest = rest[at+1:]
 	}

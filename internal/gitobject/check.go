@@ -38,7 +38,7 @@ func CheckTree(data []byte) error {
 func IsModulesFile(name string) bool {
 	name = strings.ToLower(name[strings.LastIndexByte(name, '\\')+1:])
 	isShortForm := strings.HasPrefix(name, "gitmod~") || strings.HasPrefix(name, "gi7eba~")
-	return isShortForm || Spells(name, ".gitmodules", "gitmod~1")
+	return isShortForm || spells(name, ".gitmodules", "gitmod~1")
 }
 
 // CheckCommit returns an error unless a commit has just the usual headers, in git's form.

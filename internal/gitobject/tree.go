@@ -132,7 +132,7 @@ func SafePath(path string) bool {
 			return false
 		}
 		for part := range strings.SplitSeq(name, `\`) {
-			if part == ".." || Spells(part, ".git", "git~1") {
+			if part == ".." || spells(part, ".git", "git~1") {
 				return false
 			}
 		}
@@ -140,8 +140,8 @@ func SafePath(path string) bool {
 	return true
 }
 
-// Spells reports whether Windows or macOS could take a name for one that is given with its short form.
-func Spells(name, long, short string) bool {
+// spells reports whether Windows or macOS could take a name for one that is given with its short form.
+func spells(name, long, short string) bool {
 	name, _, _ = strings.Cut(name, ":")
 	name = strings.TrimRight(strings.Map(dropInvisible, name), ". ")
 	return strings.EqualFold(name, long) || strings.EqualFold(name, short)

@@ -28,8 +28,8 @@ type Version struct {
 	Data []byte
 }
 
-// Mode returns the mode as git knows it, which keeps only the owner's execute bit.
-func Mode(mode fs.FileMode) string {
+// gitMode returns the mode as git knows it, which keeps only the owner's execute bit.
+func gitMode(mode fs.FileMode) string {
 	switch {
 	case mode&fs.ModeSymlink != 0:
 		return "120000"
@@ -84,13 +84,13 @@ func Append(out []byte, file File) []byte {
 	case before == nil && after == nil:
 		return out
 	case before == nil:
-		header = "new file mode " + Mode(after.Mode) + "\n"
+		header = "new file mode " + gitMode(after.Mode) + "\n"
 	case after == nil:
-		header = "deleted file mode " + Mode(before.Mode) + "\n"
-	case Mode(before.Mode) != Mode(after.Mode):
-		header = "old mode " + Mode(before.Mode) + "\nnew mode " + Mode(after.Mode) + "\n"
+		header = "deleted file mode " + gitMode(before.Mode) + "\n"
+	case gitMode(before.Mode) != gitMode(after.Mode):
+		header = "old mode " + gitMode(before.Mode) + "\nnew mode " + gitMode(after.Mode) + "\n"
 	default:
-		keptMode = " " + Mode(after.Mode)
+		keptMode = " " + gitMode(after.Mode)
 	}
 	if file.OldName != file.NewName {
 		header += fmt.Sprintf("similarity index %d%%\nrename from %s\nrename to %s\n", file.similarity(), quote(file.OldName), quote(file.NewName))

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// MaxCalls is how many calls are listed.
-	MaxCalls = 200
+	// maxCalls is how many calls are listed.
+	maxCalls = 200
 	// IdleBytes is the most that is kept while nothing is pending, so that a state file shrinks.
 	IdleBytes = 8 << 20
 	// stepBytes is what one changed path counts, besides its content.
@@ -54,7 +54,7 @@ func (x Index) FirstKept() int { return x.Last - len(x.Costs) + 1 }
 // Valid reports whether an index that was read from a file can be used.
 func (x Index) Valid() bool {
 	negative := slices.ContainsFunc(x.Costs, func(cost int64) bool { return cost < 0 })
-	return !negative && len(x.Costs) <= x.Count && x.Count <= min(x.Last, MaxCalls)
+	return !negative && len(x.Costs) <= x.Count && x.Count <= min(x.Last, maxCalls)
 }
 
 // Archive holds the calls that have been saved.
@@ -126,7 +126,7 @@ func blocksAfter(steps []record.Step) map[*content.Block]bool {
 
 // Trim drops the steps of the oldest calls until the rest fit in room, and returns the bytes that this frees.
 func (h *History) Trim(room int64) (freed int64) {
-	h.Count = min(h.Count, MaxCalls)
+	h.Count = min(h.Count, maxCalls)
 	kept := len(h.Costs)
 	for kept > 0 && h.Costs[kept-1] <= room && len(h.Costs)-kept < h.Count {
 		kept--
@@ -145,14 +145,14 @@ func (h *History) Trim(room int64) (freed int64) {
 	return freed
 }
 
-// ErrNoCalls is the error for an empty history.
-var ErrNoCalls = errors.New("no call has changed a mounted file")
+// errNoCalls is the error for an empty history.
+var errNoCalls = errors.New("no call has changed a mounted file")
 
 // Get returns a call.
 func (h *History) Get(number int, withSteps bool) (*Call, error) {
 	switch {
 	case h.Count == 0:
-		return nil, ErrNoCalls
+		return nil, errNoCalls
 	case number < h.First() || number > h.Last:
 		return nil, fmt.Errorf("there is no call %d; `changes log` lists %d to %d", number, h.First(), h.Last)
 	case withSteps && number < h.FirstKept():

@@ -18,7 +18,7 @@ func (h *History) Newest() (int, error) {
 			return number, err
 		}
 	}
-	return 0, ErrNoCalls
+	return 0, errNoCalls
 }
 
 // Before returns the calls from a number on, oldest first, and what the paths that they changed were before them.

@@ -55,7 +55,7 @@ func Sniff(r *bufio.Reader) Format {
 func NewReader(format Format, r *bufio.Reader) (io.Reader, error) {
 	switch format {
 	case Gzip:
-		return NewGzipReader(r)
+		return newGzipReader(r)
 	case Bzip2:
 		return bzip2.NewReader(r), nil
 	case Xz:

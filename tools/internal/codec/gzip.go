@@ -28,8 +28,8 @@ type GzipReader struct {
 	done   bool
 }
 
-// NewGzipReader reads the first member's header.
-func NewGzipReader(r *bufio.Reader) (*GzipReader, error) {
+// newGzipReader reads the first member's header.
+func newGzipReader(r *bufio.Reader) (*GzipReader, error) {
 	member, err := gzip.NewReader(r)
 	if err != nil {
 		return nil, err

@@ -9,8 +9,8 @@ import (
 	"github.com/leash/leash/tools/internal/sys"
 )
 
-// ErrNotRegular is returned for a directory or a device.
-var ErrNotRegular = errors.New("not a regular file")
+// errNotRegular is returned for a directory or a device.
+var errNotRegular = errors.New("not a regular file")
 
 // File is a file whose new content is being written.
 type File struct {
@@ -27,7 +27,7 @@ func Begin(name string, followLinks bool) (*File, error) {
 		return nil, err
 	}
 	if !info.Mode.IsRegular() {
-		return nil, ErrNotRegular
+		return nil, errNotRegular
 	}
 	if followLinks {
 		if name, err = paths.Resolve(name, paths.All, true); err != nil {

@@ -234,9 +234,6 @@ func (s *Store) Push() int {
 	return len(s.scopes)
 }
 
-// Bound returns the names that have been bound in a scope above the global one.
-func (s *Store) Bound(scope int) []string { return s.scopes[scope-1] }
-
 // Pop closes the innermost scope.
 func (s *Store) Pop() {
 	scope := len(s.scopes)

@@ -108,7 +108,7 @@ func resetCarefully(r *repo.Repo, tree gitobject.ID, mode, target string) {
 	} else {
 		diff.Join(r.Index().Entries, r.Flatten(tree, pattern.Pathspec{}).Entries, func(path string, staged, wanted *index.Entry) {
 			if !index.Same(staged, wanted) || staged.Stage != 0 {
-				u.Set(path, wanted)
+				u.set(path, wanted)
 			}
 		})
 	}

@@ -34,8 +34,8 @@ type Update struct {
 // NewUpdate returns an update that changes nothing yet.
 func NewUpdate(r *repo.Repo) *Update { return &Update{r: r, w: worktree.Inspect(r)} }
 
-// Set plans to put an entry at a path, or to remove the path if that is nil.
-func (u *Update) Set(path string, e *index.Entry) { u.changes = append(u.changes, change{path, e}) }
+// set plans to put an entry at a path, or to remove the path if that is nil.
+func (u *Update) set(path string, e *index.Entry) { u.changes = append(u.changes, change{path, e}) }
 
 // Between plans what differs between two trees, and keeps what is staged in the other files.
 func (u *Update) Between(from, to gitobject.ID) {
@@ -46,7 +46,7 @@ func (u *Update) Between(from, to gitobject.ID) {
 		switch {
 		case staged != nil && index.Same(staged, wanted):
 		case index.Same(staged, old) || (staged == nil && wanted == nil):
-			u.Set(path, wanted)
+			u.set(path, wanted)
 		default:
 			u.modified = append(u.modified, path)
 		}
@@ -191,7 +191,7 @@ func Force(r *repo.Repo, tree gitobject.ID, spec pattern.Pathspec) {
 			return
 		}
 		if !index.Same(staged, wanted) || staged.Stage != 0 || staged.IntentToAdd || !u.w.Look(staged).Matches(staged) {
-			u.Set(path, wanted)
+			u.set(path, wanted)
 		}
 	})
 	u.Run()

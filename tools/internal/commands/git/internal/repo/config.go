@@ -91,8 +91,8 @@ func (c Config) Subsections(section string) (names []string) {
 	return slices.Compact(names)
 }
 
-// ParseConfig reads the text of a configuration file.
-func ParseConfig(text, file string) *gitconfig.File {
+// parseConfig reads the text of a configuration file.
+func parseConfig(text, file string) *gitconfig.File {
 	parsed, err := gitconfig.Parse(text)
 	if err != nil {
 		fail.Fatalf("%v in file %s", err, file)
@@ -102,7 +102,7 @@ func ParseConfig(text, file string) *gitconfig.File {
 
 // ConfigOf returns the settings in a file's text.
 func ConfigOf(text, scope, file string) (c Config) {
-	for _, e := range ParseConfig(text, file).Entries {
+	for _, e := range parseConfig(text, file).Entries {
 		c = append(c, Setting{e, scope, file})
 	}
 	return c
@@ -113,8 +113,8 @@ func GlobalConfigFile() string {
 	return cmp.Or(sys.Getenv("GIT_CONFIG_GLOBAL"), sys.Getenv("HOME")+"/.gitconfig")
 }
 
-// LocalConfigFile returns the file that takes the repository's new settings.
-func (r *Repo) LocalConfigFile() string { return r.Writable(r.CommonDir) + "/config" }
+// localConfigFile returns the file that takes the repository's new settings.
+func (r *Repo) localConfigFile() string { return r.Writable(r.CommonDir) + "/config" }
 
 // userFile returns the file that a key names, or else one in the user's folder for git.
 func (r *Repo) userFile(key, name string) string {

@@ -12,7 +12,7 @@ const unsetKey = "leash.unset"
 
 // layeredConfig returns the host's settings, with the sandbox's in the place of those of the same key.
 func (r *Repo) layeredConfig() Config {
-	own := ConfigOf(ReadText(r.LocalConfigFile()), "local", r.CommonDir+"/config")
+	own := ConfigOf(ReadText(r.localConfigFile()), "local", r.CommonDir+"/config")
 	unset := own.All(unsetKey)
 	kept := slices.DeleteFunc(slices.Clone(r.hostConfig), func(s Setting) bool {
 		return own.Find(s.Key) != nil || slices.Contains(unset, s.Key)
@@ -31,14 +31,14 @@ func (c Config) text() string {
 // EditConfigFile gives a file of settings the text that change returns.
 func EditConfigFile(file string, change func(*gitconfig.File) string) {
 	file = RealPath(file)
-	Replace(file, []byte(change(ParseConfig(ReadText(file), file))))
+	Replace(file, []byte(change(parseConfig(ReadText(file), file))))
 }
 
 // EditConfig changes the repository's settings. In one of the host, only how they differ from the host's is kept.
 func (r *Repo) EditConfig(change func(*gitconfig.File) string) {
-	file := r.LocalConfigFile()
+	file := r.localConfigFile()
 	if r.Layered {
-		edited := ConfigOf(change(ParseConfig(r.layeredConfig().text(), file)), "local", file)
+		edited := ConfigOf(change(parseConfig(r.layeredConfig().text(), file)), "local", file)
 		own := slices.DeleteFunc(slices.Clone(edited), func(s Setting) bool {
 			return slices.Equal(edited.All(s.Key), r.hostConfig.All(s.Key))
 		})

@@ -72,7 +72,7 @@ func compileHeading(rules []string) Heading {
 	return func(line string) (string, bool) {
 		line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
 		for i, p := range patterns {
-			if text, matches := p.Capture(line); matches {
+			if text, matches := p.capture(line); matches {
 				return shorten(text), !strings.HasPrefix(rules[i], "!")
 			}
 		}

@@ -58,8 +58,8 @@ func (p *Pattern) FindLine(text []byte, from int) (start, end int) {
 	return start, end
 }
 
-// Capture returns what the first group matches, or without one the whole match.
-func (p *Pattern) Capture(text string) (string, bool) {
+// capture returns what the first group matches, or without one the whole match.
+func (p *Pattern) capture(text string) (string, bool) {
 	m, err := p.re.FindGroups([]byte(text), 0)
 	fail.Check(err)
 	if m == nil {

@@ -31,12 +31,12 @@ func Inspect(r *repo.Repo) *Inspector {
 	}
 }
 
-// IsRealDir reports whether a folder, whose path ends in a slash, exists and is reached through no link.
-func (w *Inspector) IsRealDir(dir string) bool {
+// isRealDir reports whether a folder, whose path ends in a slash, exists and is reached through no link.
+func (w *Inspector) isRealDir(dir string) bool {
 	isReal, known := w.realDirs[dir]
 	if !known {
 		info, err := sys.Lstat(w.r.Abs(dir[:len(dir)-1]))
-		isReal = err == nil && info.Mode.IsDir() && w.IsRealDir(pattern.Parent(dir))
+		isReal = err == nil && info.Mode.IsDir() && w.isRealDir(pattern.Parent(dir))
 		w.realDirs[dir] = isReal
 	}
 	return isReal
@@ -44,7 +44,7 @@ func (w *Inspector) IsRealDir(dir string) bool {
 
 // Lstat describes the file at a path, if there is one.
 func (w *Inspector) Lstat(path string) (sys.Info, bool) {
-	if dir, _ := pattern.SplitDir(path); !w.IsRealDir(dir) {
+	if dir, _ := pattern.SplitDir(path); !w.isRealDir(dir) {
 		return sys.Info{}, false
 	}
 	info, err := sys.Lstat(w.r.Abs(path))

@@ -35,7 +35,7 @@ func Write(r *repo.Repo, path string, mode gitobject.Mode, data []byte) index.St
 	if mode != gitobject.ModeLink {
 		data = ToWorking(r, path, data)
 	}
-	err := Put(name, mode, data, r.Config.Bool("core.symlinks", true))
+	err := put(name, mode, data, r.Config.Bool("core.symlinks", true))
 	var info sys.Info
 	if err == nil {
 		info, err = sys.Lstat(name)
@@ -46,8 +46,8 @@ func Write(r *repo.Repo, path string, mode gitobject.Mode, data []byte) index.St
 	return statOf(info)
 }
 
-// Put makes a file or a link. A file that is there keeps those of its permissions that git does not know of.
-func Put(name string, mode gitobject.Mode, data []byte, hasLinks bool) error {
+// put makes a file or a link. A file that is there keeps those of its permissions that git does not know of.
+func put(name string, mode gitobject.Mode, data []byte, hasLinks bool) error {
 	const executeBits, ownerWrites, ownerExecutes = 0o111, 0o200, 0o100
 	isLink, executable := mode == gitobject.ModeLink && hasLinks, mode == gitobject.ModeExecutable
 	old, err := sys.Lstat(name)
