@@ -22,7 +22,7 @@ var developerTools = []string{
 // pure lists the packages that both the host and the commands in tools/ import. They import only each other.
 var pure = []string{
 	"internal/cformat/", "internal/condition/", "internal/printf/", "internal/zone/", "internal/httpwire/", "internal/weburl/",
-	"internal/glob/", "internal/linediff/", "internal/lines/", "internal/regex/", "internal/strftime/",
+	"internal/glob/", "internal/linediff/", "internal/lines/", "internal/plural/", "internal/regex/", "internal/strftime/",
 	"internal/gitconfig/", "internal/gitobject/", "internal/gitpatch/", "internal/gitstore/", "internal/merge/",
 }
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/leash/leash/internal/plural"
 )
 
 const (
@@ -60,13 +62,6 @@ func (s *Stat) String() string {
 		}
 		fmt.Fprintf(&out, " %-*s | %s\n", min(nameWidth, widestName), row.label, strings.TrimRight(counts, " "))
 	}
-	fmt.Fprintf(&out, " %s changed, %s(+), %s(-)\n", counted(s.files, "file"), counted(s.added, "insertion"), counted(s.deleted, "deletion"))
+	fmt.Fprintf(&out, " %s changed, %s(+), %s(-)\n", plural.Of(s.files, "file"), plural.Of(s.added, "insertion"), plural.Of(s.deleted, "deletion"))
 	return out.String()
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

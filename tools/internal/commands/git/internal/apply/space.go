@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/leash/leash/internal/plural"
 	"github.com/leash/leash/tools/internal/commands/git/internal/diff"
 	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
 	"github.com/leash/leash/tools/internal/commands/git/internal/opts"
@@ -122,9 +123,9 @@ func (s *spaceCheck) normalizer(a *applier, f *patch.File) func(string) string {
 
 func (s *spaceCheck) conclude(a *applier) {
 	if s.faults > mostShown && s.action != "error-all" {
-		a.say("warning: squelched %s", diff.Plural(s.faults-mostShown, "whitespace error"))
+		a.say("warning: squelched %s", plural.Of(s.faults-mostShown, "whitespace error"))
 	}
-	adds := diff.Plural(s.faults, "line") + " add whitespace errors."
+	adds := plural.Of(s.faults, "line") + " add whitespace errors."
 	if s.faults == 1 {
 		adds = "1 line adds whitespace errors."
 	}
@@ -132,7 +133,7 @@ func (s *spaceCheck) conclude(a *applier) {
 	case s.refuses():
 		fail.With(fail.StatusFatal, "error: %s", adds)
 	case s.fixed > 0 && a.applies:
-		a.say("warning: %s applied after fixing whitespace errors.", diff.Plural(s.fixed, "line"))
+		a.say("warning: %s applied after fixing whitespace errors.", plural.Of(s.fixed, "line"))
 	case s.faults > 0:
 		a.say("warning: %s", adds)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/internal/gitobject"
+	"github.com/leash/leash/internal/plural"
 	"github.com/leash/leash/tools/internal/commands/git/internal/diff"
 	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
 	"github.com/leash/leash/tools/internal/commands/git/internal/index"
@@ -230,7 +231,7 @@ func (a *applier) patched(o *outcome, old []byte) ([]byte, error) {
 
 func (a *applier) describe(hunk int, place patch.Placement) {
 	if a.verbose && place.Offset != 0 {
-		a.say("Hunk #%d succeeded at %d (offset %s).", hunk+1, place.Line, diff.Plural(place.Offset, "line"))
+		a.say("Hunk #%d succeeded at %d (offset %s).", hunk+1, place.Line, plural.Of(place.Offset, "line"))
 	}
 	if place.Reduced {
 		a.say("Context reduced to (%d/%d) to apply fragment at %d", place.Before, place.After, place.Line)

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/leash/leash/internal/gitobject"
-	"github.com/leash/leash/tools/internal/commands/git/internal/diff"
+	"github.com/leash/leash/internal/plural"
 	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
 	"github.com/leash/leash/tools/internal/commands/git/internal/index"
 	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
@@ -69,7 +69,7 @@ func (a *applier) writeResult(o *outcome) {
 }
 
 func (a *applier) writeRejected(o *outcome) {
-	a.say("Applying patch %s with %s...", label(o.File), diff.Plural(len(o.rejected), "reject"))
+	a.say("Applying patch %s with %s...", label(o.File), plural.Of(len(o.rejected), "reject"))
 	text := fmt.Sprintf("diff a/%s b/%[1]s\t(rejected hunks)\n", o.Path())
 	for i, h := range o.Hunks {
 		if slices.Contains(o.rejected, i) {

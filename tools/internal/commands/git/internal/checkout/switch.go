@@ -7,6 +7,7 @@ import (
 
 	"github.com/leash/leash/internal/gitobject"
 	"github.com/leash/leash/internal/gitstore"
+	"github.com/leash/leash/internal/plural"
 	"github.com/leash/leash/tools/internal/commands/git/internal/diff"
 	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
 	"github.com/leash/leash/tools/internal/commands/git/internal/opts"
@@ -119,7 +120,7 @@ func (s *restorer) checkOut(spec pattern.Pathspec, quiet bool) {
 		source = s.r.Short(sourceTree(s.r, *s.source, spec))
 	}
 	if !quiet {
-		s.r.Stderrf("Updated %s from %s\n", diff.Plural(written, "path"), source)
+		s.r.Stderrf("Updated %s from %s\n", plural.Of(written, "path"), source)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/leash/leash/internal/gitobject"
+	"github.com/leash/leash/internal/plural"
 	"github.com/leash/leash/internal/strftime"
 	"github.com/leash/leash/tools/internal/cli"
 	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
@@ -108,13 +109,6 @@ func (c *Clock) Format(when gitobject.Signature, style Style) string {
 	return t.Format(layouts[style.Name])
 }
 
-func count(n int64, unit string) string {
-	if n != 1 {
-		unit += "s"
-	}
-	return strconv.FormatInt(n, 10) + " " + unit
-}
-
 func rounded(n, unit int64) int64 { return (n + unit/2) / unit }
 
 func relative(seconds int64) string {
@@ -129,23 +123,23 @@ func relative(seconds int64) string {
 	case seconds < 0:
 		return "in the future"
 	case seconds < manySeconds:
-		return count(seconds, "second") + " ago"
+		return plural.Of(seconds, "second") + " ago"
 	case minutes < manyMinutes:
-		return count(minutes, "minute") + " ago"
+		return plural.Of(minutes, "minute") + " ago"
 	case hours < manyHours:
-		return count(hours, "hour") + " ago"
+		return plural.Of(hours, "hour") + " ago"
 	case days < 2*daysInWeek:
-		return count(days, "day") + " ago"
+		return plural.Of(days, "day") + " ago"
 	case days < manyWeeks*daysInWeek:
-		return count(rounded(days, daysInWeek), "week") + " ago"
+		return plural.Of(rounded(days, daysInWeek), "week") + " ago"
 	case days < daysInYear:
-		return count(rounded(days, daysInMonth), "month") + " ago"
+		return plural.Of(rounded(days, daysInMonth), "month") + " ago"
 	case days >= manyYears*daysInYear:
-		return count(rounded(days, daysInYear+1), "year") + " ago"
+		return plural.Of(rounded(days, daysInYear+1), "year") + " ago"
 	case months%monthsInYear == 0:
-		return count(months/monthsInYear, "year") + " ago"
+		return plural.Of(months/monthsInYear, "year") + " ago"
 	}
-	return count(months/monthsInYear, "year") + ", " + count(months%monthsInYear, "month") + " ago"
+	return plural.Of(months/monthsInYear, "year") + ", " + plural.Of(months%monthsInYear, "month") + " ago"
 }
 
 // human leaves out what a reader can tell from the present.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/tools/internal/cli"
+	"github.com/leash/leash/tools/internal/commands/git/internal/search"
 	"github.com/leash/leash/tools/internal/commands/git/internal/textdiff"
 )
 
@@ -196,10 +197,10 @@ func (c *combination) lostAtEnd(parent int) (count int) {
 
 // heading returns the last line in a range that begins with a letter, cut as git cuts it: a character short.
 func (c *combination) heading(from, to int) string {
-	const longest, lowerCase = 40, 0x20
+	const longest = 40
 	for i := to - 1; i >= from; i-- {
 		text := c.lines[i].text
-		if text[0]|lowerCase-'a' < 26 || text[0] == '_' || text[0] == '$' {
+		if search.StartsHeading(text) {
 			text = strings.TrimRight(text[:min(len(text), longest)], " \t\r\n")
 			if len(text) == 1 {
 				break

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/leash/leash/internal/gitobject"
+	"github.com/leash/leash/internal/plural"
 	"github.com/leash/leash/tools/internal/commands/git/internal/opts"
 	"github.com/leash/leash/tools/internal/sys"
 	"github.com/leash/leash/tools/internal/width"
@@ -161,14 +162,6 @@ func (o *Options) printNumbers(c Count) {
 	}
 }
 
-// Plural returns a number and a noun that agrees with it.
-func Plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
 // Totals returns the last line of a table.
 func Totals(counts []Count) string {
 	files, added, removed := 0, 0, 0
@@ -180,12 +173,12 @@ func Totals(counts []Count) string {
 			added, removed = added+c.Added, removed+c.Removed
 		}
 	}
-	line := " " + Plural(files, "file") + " changed"
+	line := " " + plural.Of(files, "file") + " changed"
 	if files > 0 && (added > 0 || removed == 0) {
-		line += ", " + Plural(added, "insertion") + "(+)"
+		line += ", " + plural.Of(added, "insertion") + "(+)"
 	}
 	if files > 0 && (removed > 0 || added == 0) {
-		line += ", " + Plural(removed, "deletion") + "(-)"
+		line += ", " + plural.Of(removed, "deletion") + "(-)"
 	}
 	return line + "\n"
 }

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/leash/leash/internal/plural"
 	"github.com/leash/leash/internal/regex"
-	"github.com/leash/leash/tools/internal/commands/git/internal/diff"
 	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
 	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
 	"github.com/leash/leash/tools/internal/commands/git/internal/search"
@@ -88,7 +88,7 @@ func (f *File) Find(spec string) (r Range, valid bool) {
 		r = f.between(spec)
 	}
 	if r.Start >= len(f.Lines) {
-		fail.Fatalf("file %s has only %s", f.Path, diff.Plural(len(f.Lines), "line"))
+		fail.Fatalf("file %s has only %s", f.Path, plural.Of(len(f.Lines), "line"))
 	}
 	r.End = min(r.End, len(f.Lines))
 	f.searchFrom = r.End

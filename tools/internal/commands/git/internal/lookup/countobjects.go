@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/internal/gitobject"
-	"github.com/leash/leash/tools/internal/commands/git/internal/diff"
+	"github.com/leash/leash/internal/plural"
 	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
 	"github.com/leash/leash/tools/internal/commands/git/internal/opts"
 	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
@@ -75,7 +75,7 @@ func (s *storage) measure(r *repo.Repo, dir string) {
 
 func humanSize(bytes int64) string {
 	if bytes <= kibibyte {
-		return diff.Plural(int(bytes), "byte")
+		return plural.Of(bytes, "byte")
 	}
 	amount, units := float64(bytes)/kibibyte, "KMG"
 	for amount > kibibyte && len(units) > 1 {

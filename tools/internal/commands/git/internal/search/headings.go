@@ -80,10 +80,17 @@ func compileHeading(rules []string) Heading {
 	}
 }
 
-// plainHeading takes any line that begins with a letter, _ or $.
+// StartsHeading reports whether a line begins with a letter, _ or $, which makes it a heading where no driver says otherwise.
+func StartsHeading(line string) bool {
+	if line == "" {
+		return false
+	}
+	c := line[0]
+	return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$'
+}
+
 func plainHeading(line string) (string, bool) {
-	const lowerCase = 0x20
-	if line == "" || (line[0]|lowerCase-'a' >= 26 && line[0] != '_' && line[0] != '$') {
+	if !StartsHeading(line) {
 		return "", false
 	}
 	return shorten(line), true

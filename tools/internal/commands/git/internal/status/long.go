@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/leash/leash/internal/plural"
 	"github.com/leash/leash/tools/internal/commands/git/internal/diff"
 	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
 	"github.com/leash/leash/tools/internal/commands/git/internal/worktree"
@@ -43,7 +44,7 @@ func (s *Report) printLong() {
 		r.Println(s.conclusion())
 	}
 	if count := len(r.Log(repo.Stash)); s.stash && count > 0 {
-		r.Println("Your stash currently has " + strings.Replace(diff.Plural(count, "entry"), "ys", "ies", 1))
+		r.Println("Your stash currently has " + strings.Replace(plural.Of(count, "entry"), "ys", "ies", 1))
 	}
 }
 

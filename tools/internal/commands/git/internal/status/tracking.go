@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/leash/leash/tools/internal/commands/git/internal/diff"
+	"github.com/leash/leash/internal/plural"
 	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
 	"github.com/leash/leash/tools/internal/commands/git/internal/revision"
 )
@@ -57,9 +57,9 @@ func (t Tracking) Advice(r *repo.Repo) string {
 	case t.Ahead+t.Behind == 0:
 		return "Your branch is up to date with " + name + ".\n"
 	case t.Behind == 0:
-		return "Your branch is ahead of " + name + " by " + diff.Plural(t.Ahead, "commit") + ".\n" + hint(r, `use "git push" to publish your local commits`)
+		return "Your branch is ahead of " + name + " by " + plural.Of(t.Ahead, "commit") + ".\n" + hint(r, `use "git push" to publish your local commits`)
 	case t.Ahead == 0:
-		return "Your branch is behind " + name + " by " + diff.Plural(t.Behind, "commit") + ", and can be fast-forwarded.\n" +
+		return "Your branch is behind " + name + " by " + plural.Of(t.Behind, "commit") + ", and can be fast-forwarded.\n" +
 			hint(r, `use "git pull" to update your local branch`)
 	}
 	return fmt.Sprintf("Your branch and %s have diverged,\nand have %d and %d different commits each, respectively.\n", name, t.Ahead, t.Behind) +
