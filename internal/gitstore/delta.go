@@ -40,9 +40,10 @@ func (o *Objects) applyDelta(base, delta []byte) ([]byte, error) {
 
 // copied reads a copy, whose low seven bits say which bytes of its offset and size follow. A bad one gives no piece.
 func copied(base, delta []byte) (piece, rest []byte) {
+	const offsetBytes, sizeBytes = 4, 3
 	op, rest := delta[0], delta[1:]
 	var fields uint64
-	for bit := range 7 {
+	for bit := range offsetBytes + sizeBytes {
 		if op>>bit&1 == 0 {
 			continue
 		}
@@ -51,7 +52,7 @@ func copied(base, delta []byte) (piece, rest []byte) {
 		}
 		fields, rest = fields|uint64(rest[0])<<(8*bit), rest[1:]
 	}
-	offset, size := uint64(uint32(fields)), fields>>32
+	offset, size := uint64(uint32(fields)), fields>>(8*offsetBytes)
 	if size == 0 {
 		size = defaultCopySize
 	}

@@ -26,6 +26,13 @@ const (
 	mostBitsPerMatch = 48
 )
 
+const (
+	// readyBits is how many bits a word is sure to hold once it is topped up with whole bytes.
+	readyBits = 56
+	// shiftMask changes no shift here, but spares the compiler a check for one of 64 or more.
+	shiftMask = 63
+)
+
 // inflater unpacks a zlib stream that is in memory, into room that is given. Most objects are a few hundred
 // bytes, and for those a streaming decompressor spends most of its time in wasm on calls and on large tables.
 type inflater struct {
@@ -45,14 +52,14 @@ type bitReader struct {
 	count uint
 }
 
-// refill makes at least 56 bits ready.
+// refill makes at least readyBits ready.
 func (r *bitReader) refill() {
 	if r.at+8 <= len(r.in) {
-		r.bits |= lines.Word(r.in, r.at) << (r.count & 63)
-		r.at, r.count = r.at+int(63-r.count)>>3, r.count|56
+		r.bits |= lines.Word(r.in, r.at) << (r.count & shiftMask)
+		r.at, r.count = r.at+int(63-r.count)>>3, r.count|readyBits
 		return
 	}
-	for ; r.count < 56; r.at, r.count = r.at+1, r.count+8 {
+	for ; r.count < readyBits; r.at, r.count = r.at+1, r.count+8 {
 		if r.at < len(r.in) {
 			r.bits |= uint64(r.in[r.at]) << r.count
 		}
@@ -60,8 +67,8 @@ func (r *bitReader) refill() {
 }
 
 func (r *bitReader) take(n uint) int {
-	value := r.bits & (1<<(n&63) - 1)
-	r.bits, r.count = r.bits>>(n&63), r.count-n
+	value := r.bits & (1<<(n&shiftMask) - 1)
+	r.bits, r.count = r.bits>>(n&shiftMask), r.count-n
 	return int(value)
 }
 
@@ -97,7 +104,8 @@ func (f *inflater) unpack(out, in []byte) (n int, err error) {
 }
 
 func (f *inflater) block() error {
-	switch f.take(2) {
+	kind := f.take(2)
+	switch kind {
 	case storedBlock:
 		return f.copyStored()
 	case fixedBlock:
@@ -106,7 +114,8 @@ func (f *inflater) block() error {
 		}
 		return f.decode(f.fixedText, f.fixedDistances)
 	case dynamicBlock:
-		if f.readCodes() {
+		valid := f.readCodes()
+		if valid {
 			return f.decode(&f.text, &f.distances)
 		}
 	}
@@ -133,6 +142,7 @@ func (f *inflater) copyStored() error {
 var lengthCodeOrder = [lengthCodes]uint8{16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15}
 
 // readCodes reads the two codes of a block, which are themselves written in a third.
+// The widths of the fields, and the least that each stands for, are those of section 3.2.7 of the RFC.
 func (f *inflater) readCodes() bool {
 	const repeatPrevious, fewZeros, manyZeros = 16, 17, 18
 	texts, distances, given := firstLength+f.take(5), 1+f.take(5), 4+f.take(4)
@@ -181,8 +191,8 @@ func (f *inflater) literals(text *prefixCode) {
 			if at+8 > len(in) {
 				break
 			}
-			bits |= lines.Word(in, at) << (count & 63)
-			at, count = at+int(63-count)>>3, count|56
+			bits |= lines.Word(in, at) << (count & shiftMask)
+			at, count = at+int(63-count)>>3, count|readyBits
 		}
 		entry := text.table[bits&mask&(tableSize-1)]
 		if entry == 0 || entry.symbol() >= endOfBlock {

@@ -22,8 +22,8 @@ type Files interface {
 	Open(name string) (file io.ReaderAt, size int64, err error)
 }
 
-// LayerName is the folder in .git that holds what the sandbox wrote.
-const LayerName = "leash"
+// layerName is the folder in .git that holds what the sandbox wrote.
+const layerName = "leash"
 
 // Layout says where a repository's files are.
 type Layout struct {
@@ -35,7 +35,7 @@ type Layout struct {
 // Writable returns where the sandbox writes what belongs in GitDir or CommonDir.
 func (l Layout) Writable(dir string) string {
 	if l.Layered {
-		return dir + "/" + LayerName
+		return dir + "/" + layerName
 	}
 	return dir
 }
@@ -100,7 +100,7 @@ func layoutAt(files Files, dir string) (Layout, error) {
 	if _, err := files.List(layout.CommonDir + "/objects"); err != nil {
 		return Layout{}, ErrNoRepository
 	}
-	_, err := files.List(layout.CommonDir + "/" + LayerName)
+	_, err := files.List(layout.CommonDir + "/" + layerName)
 	layout.Layered = err == nil
 	return layout, nil
 }

@@ -228,7 +228,8 @@ func (o *Objects) decodeLoose(id gitobject.ID, stored []byte) (gitobject.Kind, [
 	header, _, _ := strings.Cut(string(head[:n]), "\x00")
 	kindName, sizeText, _ := strings.Cut(header, " ")
 	kind := gitobject.ParseKind(kindName)
-	size, err := strconv.ParseUint(sizeText, 10, 62)
+	const sizeBits = 62
+	size, err := strconv.ParseUint(sizeText, 10, sizeBits)
 	if kind == 0 || err != nil {
 		return 0, nil, errDamaged
 	}

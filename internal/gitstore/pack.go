@@ -12,6 +12,8 @@ const (
 	packHeaderSize = 12
 	offsetDelta    = 6
 	idDelta        = 7
+	// moreFollows is set in each byte of a number but its last.
+	moreFollows = 0x80
 	// longestEntryHeader has room for a size and the id of a base.
 	longestEntryHeader = 10 + gitobject.IDSize
 	// maxDeltaDepth is above git's own limit, and ends a chain that loops.
@@ -43,7 +45,8 @@ func openPack(files Files, stem string) (*pack, error) {
 		return nil, err
 	}
 	p := &pack{}
-	if p.index, err = openPackIndex(file, size); err != nil {
+	p.index, err = openPackIndex(file, size)
+	if err != nil {
 		return nil, err
 	}
 	p.file, p.size, err = files.Open(stem + ".pack")
@@ -87,14 +90,16 @@ func (p *pack) entryAt(offset int64) (e packEntry, err error) {
 	if err != nil {
 		return e, err
 	}
-	e = packEntry{kind: gitobject.Kind(head[0] >> 4 & 7), offset: offset, size: int64(head[0] & 0x0f)}
+	// The first byte has the kind above the lowest bits of the size.
+	const sizeBits, sizeMask, kindMask = 4, 0x0f, 0x07
+	e = packEntry{kind: gitobject.Kind((head[0] >> sizeBits) & kindMask), offset: offset, size: int64(head[0] & sizeMask)}
 	used := 1
-	if head[0]&0x80 != 0 {
+	if head[0]&moreFollows != 0 {
 		high, n := binary.Uvarint(head[1:])
 		if n <= 0 {
 			return e, errDamaged
 		}
-		e.size, used = e.size|int64(high<<4), 1+n
+		e.size, used = e.size|int64(high<<sizeBits), 1+n
 	}
 	valid := e.kind >= gitobject.KindCommit && e.kind <= gitobject.KindTag
 	switch {
@@ -114,13 +119,13 @@ func (p *pack) entryAt(offset int64) (e packEntry, err error) {
 
 // OffsetNumber reads a number as packs and the index write distances, and returns how many bytes it took, or 0.
 func OffsetNumber(data []byte) (value int64, used int) {
-	const longest = 8
+	const longest, bitsPerByte = 8, 7
 	for i, b := range data[:min(len(data), longest)] {
-		value |= int64(b & 0x7f)
-		if b&0x80 == 0 {
+		value |= int64(b &^ moreFollows)
+		if b&moreFollows == 0 {
 			return value, i + 1
 		}
-		value = (value + 1) << 7
+		value = (value + 1) << bitsPerByte
 	}
 	return 0, 0
 }
@@ -171,7 +176,8 @@ func (o *Objects) unpack(p *pack, offset int64) (gitobject.Kind, []byte, error) 
 		}
 		if e.kind != offsetDelta && e.kind != idDelta {
 			base.kind = e.kind
-			if base.data, err = o.inflateEntry(p, e); err != nil {
+			base.data, err = o.inflateEntry(p, e)
+			if err != nil {
 				return 0, nil, err
 			}
 			if len(deltas) > 0 || e.kind == gitobject.KindTree {

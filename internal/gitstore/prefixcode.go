@@ -15,10 +15,13 @@ const (
 // codeEntry is a symbol above the length of its code. 0 stands for a code that the table is too small for, or none.
 type codeEntry uint16
 
-const invalidCode = codeEntry(mostSymbols << 4)
+const (
+	lengthBits  = 4
+	invalidCode = codeEntry(mostSymbols << lengthBits)
+)
 
-func (e codeEntry) symbol() int  { return int(e >> 4) }
-func (e codeEntry) length() uint { return uint(e & 15) }
+func (e codeEntry) symbol() int  { return int(e >> lengthBits) }
+func (e codeEntry) length() uint { return uint(e & (1<<lengthBits - 1)) }
 
 // prefixCode is a canonical Huffman code. Its table goes by the next few bits, and is no larger than the code needs.
 type prefixCode struct {
@@ -49,7 +52,7 @@ func (c *prefixCode) build(lengths []uint8) bool {
 	}
 	for symbol, length := range lengths {
 		if length != 0 {
-			c.sorted[next[length&longestCode]] = codeEntry(symbol<<4) | codeEntry(length)
+			c.sorted[next[length&longestCode]] = codeEntry(symbol<<lengthBits) | codeEntry(length)
 			next[length&longestCode]++
 		}
 	}
@@ -89,6 +92,7 @@ func (c *prefixCode) search(bits uint64) codeEntry {
 	return invalidCode
 }
 
+// fixedCodes returns the codes whose lengths RFC 1951 gives in section 3.2.6.
 func fixedCodes() (text, distances *prefixCode) {
 	text, distances = &prefixCode{}, &prefixCode{}
 	run := func(length byte, count int) []byte { return bytes.Repeat([]byte{length}, count) }

@@ -100,11 +100,13 @@ func (t *Transfer) addCommit(id gitobject.ID) (waitsFor []gitobject.ID, err erro
 		t.add(id, gitobject.KindCommit)
 		return nil, nil
 	}
-	if waitsFor = slices.DeleteFunc(slices.Clone(commit.Parents), isChecked); len(waitsFor) > 0 {
+	waitsFor = slices.DeleteFunc(slices.Clone(commit.Parents), isChecked)
+	if len(waitsFor) > 0 {
 		return waitsFor, nil
 	}
 	var parent gitobject.Commit
-	if err = gitobject.CheckCommit(data); err == nil && len(commit.Parents) > 0 {
+	err = gitobject.CheckCommit(data)
+	if err == nil && len(commit.Parents) > 0 {
 		parent, _, err = t.commit(commit.Parents[0])
 	}
 	if err == nil {
@@ -120,7 +122,8 @@ func (t *Transfer) addCommit(id gitobject.ID) (waitsFor []gitobject.ID, err erro
 
 // addChange checks what a commit has at a path in the place of its parent's entry. What they share is whole already.
 func (t *Transfer) addChange(path string, before, after gitobject.Entry) error {
-	switch t.changes++; {
+	t.changes++
+	switch {
 	case t.changes > maxChangedPaths:
 		return fmt.Errorf("the commits change more than %d paths", maxChangedPaths)
 	case len(path) > maxPathLength:

@@ -86,7 +86,8 @@ func (b *blamer) readOperands(p *opts.Parser, operands opts.Operands) {
 	}
 	b.path = b.r.Resolve(words[len(words)-1])
 	for _, name := range words[:len(words)-1] {
-		if !b.walk.Add(name) {
+		isRevision := b.walk.Add(name)
+		if !isRevision {
 			fail.Fatalf("bad revision '%s'", name)
 		}
 	}

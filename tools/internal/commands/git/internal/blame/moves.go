@@ -29,7 +29,8 @@ type moves struct {
 }
 
 func (m *moves) declare(p *opts.Parser) {
-	m.leastMoved, m.leastCopied = 20, 40
+	const usualMoved, usualCopied = 20, 40
+	m.leastMoved, m.leastCopied = usualMoved, usualCopied
 	p.Optional("M", "0", func(least string) {
 		m.reach, m.leastMoved = max(m.reach, inSameFile), cmp.Or(opts.Number(least), m.leastMoved)
 	})

@@ -93,7 +93,7 @@ func (m Merged) changesMode() bool {
 
 func (o *Options) printMergedFile(m Merged, dense bool) {
 	header, names := o.mergedHeader(m, dense)
-	if slices.ContainsFunc(m, func(p *Pair) bool { return p.Withheld(o.Repo) }) {
+	if slices.ContainsFunc(m, func(p *Pair) bool { return p.withheld(o.Repo) }) {
 		o.Out.String(header + "Hidden files differ: the sandbox withholds their content\n")
 		return
 	}

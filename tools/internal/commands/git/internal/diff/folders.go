@@ -51,7 +51,7 @@ func (f *folderShares) amount(p *Pair) int {
 	switch {
 	case p.Old.ID == p.New.ID:
 		return 0
-	case f.unit == "files" || p.Withheld(f.Repo):
+	case f.unit == "files" || p.withheld(f.Repo):
 		return 1
 	case f.unit == "lines":
 		c := Count{Pair: p}
@@ -80,7 +80,8 @@ func (f *folderShares) gather(dir string) (amount int) {
 			f.left, f.amountsLeft = f.left[1:], f.amountsLeft[1:]
 		}
 	}
-	share := amount * 1000 / f.total
+	const perMille = 1000
+	share := amount * perMille / f.total
 	if dir == "" || (files == 0 && folders == 1) || amount == 0 || share < f.least {
 		return amount
 	}

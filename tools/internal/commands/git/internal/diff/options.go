@@ -229,7 +229,7 @@ func ParseScore(text string) int {
 		share /= 100
 	}
 	const rounding = 1e-6
-	return int(min(share, 1)*FullScore + rounding)
+	return int(min(share, 1)*fullScore + rounding)
 }
 
 // Settle resolves formats that exclude each other. Without any it takes the default.

@@ -96,8 +96,8 @@ func NewPair(before, after File) *Pair {
 	return p
 }
 
-// Withheld reports whether the content of either version must not be shown.
-func (p *Pair) Withheld(r *repo.Repo) bool { return p.Old.withheld(r) || p.New.withheld(r) }
+// withheld reports whether the content of either version must not be shown.
+func (p *Pair) withheld(r *repo.Repo) bool { return p.Old.withheld(r) || p.New.withheld(r) }
 
 func appendIfDifferent(pairs []*Pair, before, after File) []*Pair {
 	if before.Mode == after.Mode && (!before.Exists() || (before.ID == after.ID && !after.Dirty)) {

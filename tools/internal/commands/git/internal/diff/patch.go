@@ -78,7 +78,7 @@ func (o *Options) header(p *Pair, wholeIDs bool) (text string, informs bool) {
 func (o *Options) printFile(p *Pair) {
 	var before, after []byte
 	same := p.Old.ID == p.New.ID && !p.New.Dirty
-	withheld := !same && p.Withheld(o.Repo)
+	withheld := !same && p.withheld(o.Repo)
 	if !same && !withheld {
 		before, after = p.Old.Content(o.Repo), p.New.Content(o.Repo)
 	}

@@ -43,7 +43,7 @@ func (o *Options) Print(pairs []*Pair) {
 func (o *Options) noteDifference(pairs []*Pair) {
 	byContent := o.ExitCode && (o.Text.IgnoresSpace() || len(o.ignoredLines) > 0)
 	for _, p := range pairs {
-		o.Differs = o.Differs || !byContent || p.Status != Modified || p.Withheld(o.Repo) ||
+		o.Differs = o.Differs || !byContent || p.Status != Modified || p.withheld(o.Repo) ||
 			len(o.compare(p, p.Old.Content(o.Repo), p.New.Content(o.Repo), false).hunks) > 0
 	}
 }

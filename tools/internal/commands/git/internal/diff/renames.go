@@ -12,7 +12,7 @@ import (
 // Renames says how to tell that an added file comes from another.
 type Renames struct {
 	Find, Copies bool
-	MinScore     int // of FullScore; 0 for half
+	MinScore     int // of fullScore; 0 for half
 	Limit        int // the most files that are compared each with each; 0 for git's usual
 	// Unchanged holds further files that may have been copied.
 	Unchanged []File
@@ -50,7 +50,7 @@ func (o Renames) Detect(r *repo.Repo, pairs []*Pair) []*Pair {
 	if !o.Find {
 		return pairs
 	}
-	o.MinScore = cmp.Or(o.MinScore, FullScore/2)
+	o.MinScore = cmp.Or(o.MinScore, fullScore/2)
 	n := &renamer{Renames: o, r: r}
 	for _, p := range pairs {
 		switch {
@@ -70,7 +70,7 @@ func (o Renames) Detect(r *repo.Repo, pairs []*Pair) []*Pair {
 	}
 	slices.SortStableFunc(n.sources, func(a, b *candidate) int { return cmp.Compare(a.Path, b.Path) })
 	n.matchEqual()
-	if o.MinScore < FullScore {
+	if o.MinScore < fullScore {
 		if !o.Copies {
 			n.matchByName()
 		}
@@ -114,7 +114,7 @@ func (n *renamer) matchEqual() {
 			}
 		}
 		if best != nil {
-			t.comesFrom(best, FullScore)
+			t.comesFrom(best, fullScore)
 		}
 	}
 }
@@ -130,7 +130,7 @@ func (n *renamer) similarity(source, target *candidate, least int) int {
 		return 0
 	}
 	larger, smaller := max(n.size(source), n.size(target)), min(n.size(source), n.size(target))
-	if smaller == 0 || smaller*FullScore < larger*least {
+	if smaller == 0 || smaller*fullScore < larger*least {
 		return 0
 	}
 	for _, c := range [...]*candidate{source, target} {
@@ -138,7 +138,7 @@ func (n *renamer) similarity(source, target *candidate, least int) int {
 			c.print = newFingerprint(n.r, c.File)
 		}
 	}
-	return source.print.sharedBytes(target.print) * FullScore / larger
+	return source.print.sharedBytes(target.print) * fullScore / larger
 }
 
 // size spares most files of a large tree from being read. It is 0 for a hidden one, at which a script could otherwise guess line by line.
@@ -168,7 +168,7 @@ func (n *renamer) matchByName() {
 		return byName
 	}
 	sources, targets := n.open()
-	sourceNamed, least := unique(sources), (n.MinScore+FullScore)/2
+	sourceNamed, least := unique(sources), (n.MinScore+fullScore)/2
 	for name, t := range unique(targets) {
 		if s := sourceNamed[name]; s != nil && t != nil {
 			if score := n.similarity(s, t, least); score >= least {
@@ -221,7 +221,7 @@ func (n *renamer) rewrite(pairs []*Pair) []*Pair {
 		if source == nil {
 			continue
 		}
-		t.pair.Old, t.pair.Status, t.pair.Similarity = *source.File, Copied, t.score*100/FullScore
+		t.pair.Old, t.pair.Status, t.pair.Similarity = *source.File, Copied, t.score*100/fullScore
 		source.uses--
 		if source.uses == 0 {
 			t.pair.Status, gone[source.pair] = Renamed, true

@@ -75,12 +75,13 @@ func (x *pickaxe) isSet() bool { return x.text != "" || x.changedLine != "" || x
 // FindObject selects the files that have some content before or after.
 func (o *Options) FindObject(id gitobject.ID) { o.pickaxe.objects = append(o.pickaxe.objects, id) }
 
+// picks reports whether a pair passes -S, -G or --find-object.
 func (o *Options) picks(p *Pair) bool {
 	x, r := &o.pickaxe, o.Repo
 	if x.objects != nil {
 		return slices.Contains(x.objects, p.Old.ID) || slices.Contains(x.objects, p.New.ID)
 	}
-	if p.Status == Unmerged || p.Old.ID == p.New.ID || p.Withheld(r) {
+	if p.Status == Unmerged || p.Old.ID == p.New.ID || p.withheld(r) {
 		return false
 	}
 	if x.compiled == nil {

@@ -6,8 +6,8 @@ import (
 	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
 )
 
-// FullScore is the similarity of equal files.
-const FullScore = 60000
+// fullScore is the similarity of equal files.
+const fullScore = 60000
 
 // fingerprint says how many of a file's bytes lie in pieces of each hash. A piece is a line, or 64 bytes of a longer one.
 type fingerprint struct {

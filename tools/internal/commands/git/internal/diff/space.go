@@ -72,7 +72,7 @@ func blanksAtEnd(text []string) (count int) {
 }
 
 func (o *Options) checkSpace(p *Pair) {
-	if p.Status == Unmerged || p.Withheld(o.Repo) {
+	if p.Status == Unmerged || p.withheld(o.Repo) {
 		return
 	}
 	after := p.New.Content(o.Repo)

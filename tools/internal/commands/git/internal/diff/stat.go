@@ -49,7 +49,7 @@ type Count struct {
 
 func (o *Options) counts(pairs []*Pair) (counts []Count) {
 	for _, p := range pairs {
-		c := Count{Pair: p, Binary: p.Withheld(o.Repo)}
+		c := Count{Pair: p, Binary: p.withheld(o.Repo)}
 		if p.Status != Unmerged && !c.Binary {
 			o.countLines(&c)
 		}
@@ -79,15 +79,15 @@ func (o *Options) countLines(c *Count) {
 
 func (o *Options) printStats(pairs []*Pair) {
 	if o.Format.Has(Stat | NumStat | ShortStat) {
-		o.PrintCounts(o.counts(pairs))
+		o.printCounts(o.counts(pairs))
 	}
 	if o.Format.Has(DirStat) {
 		o.printFolders(pairs)
 	}
 }
 
-// PrintCounts prints the tables that were asked for.
-func (o *Options) PrintCounts(counts []Count) {
+// printCounts prints the tables that were asked for.
+func (o *Options) printCounts(counts []Count) {
 	if len(counts) == 0 {
 		return
 	}
@@ -186,6 +186,7 @@ func Totals(counts []Count) string {
 // columns is the widths of a table, and the largest change in it.
 type columns struct{ name, number, graph, largest int }
 
+// measure shares the line's width between the names and the graph, as git does.
 func (o *Options) measure(counts []Count) (c columns) {
 	const usualWidth, punctuation, leastName, leastGraph = 80, 6, 10, 6
 	remark := 0

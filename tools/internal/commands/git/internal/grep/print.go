@@ -158,7 +158,7 @@ func (p *printer) printLine(text []byte, number int, sign byte) {
 	}
 	column := 0
 	if p.columns && sign == signMatch {
-		column, _ = p.query.any.Find(text, 0)
+		column, _ = p.query.union.Find(text, 0)
 		column = max(column, 0) + 1
 	}
 	p.printRecord(text, number, column, sign)
@@ -166,7 +166,7 @@ func (p *printer) printLine(text []byte, number int, sign byte) {
 
 func (p *printer) printParts(text []byte, number int, sign byte) {
 	for at := 0; sign == signMatch; {
-		start, end := p.query.any.Find(text, at)
+		start, end := p.query.union.Find(text, at)
 		if start == end {
 			return
 		}

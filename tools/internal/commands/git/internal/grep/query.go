@@ -26,9 +26,9 @@ type query struct {
 	options            regex.Options
 	inverted, allMatch bool
 
-	// any finds what any pattern matches.
-	any *search.Pattern
-	// alternatives are the parts that --or joins at the top. There are none if any alone decides.
+	// union finds what any pattern matches.
+	union *search.Pattern
+	// alternatives are the parts that --or joins at the top. There are none if union alone decides.
 	alternatives []test
 	unparsed     []term
 }
@@ -77,7 +77,7 @@ func (q *query) compile() {
 		}
 	}
 	q.options.Lines = true
-	q.any = search.Compile(q.options, sources...)
+	q.union = search.Compile(q.options, sources...)
 	if len(sources) == len(q.terms) && !q.allMatch {
 		return
 	}
@@ -142,11 +142,11 @@ func (q *query) admits(data []byte) bool {
 func (q *query) next(data []byte, from int) int {
 	for from < len(data) {
 		if q.alternatives == nil && !q.inverted {
-			start, _ := q.any.FindLine(data, from)
+			start, _ := q.union.FindLine(data, from)
 			return start
 		}
 		line := lineAt(data, from)
-		if (passesAny(q.alternatives, line) || (q.alternatives == nil && q.any.MatchesBytes(line))) != q.inverted {
+		if (passesAny(q.alternatives, line) || (q.alternatives == nil && q.union.MatchesBytes(line))) != q.inverted {
 			return from
 		}
 		from += len(line) + 1

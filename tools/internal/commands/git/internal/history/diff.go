@@ -76,6 +76,7 @@ func (c *comparer) treeOf(tip revision.Tip) gitobject.ID {
 	return tree
 }
 
+// compare chooses the two sides from the number of revisions and --cached, and shows their difference.
 func (c *comparer) compare(tips []revision.Tip) {
 	var trees []gitobject.ID
 	for _, tip := range tips {

@@ -90,7 +90,8 @@ func (p *revParser) option(arg string, rest []string) []string {
 		}
 		value, rest = rest[0], rest[1:]
 	}
-	if !p.setting(name, value) && !p.query(name, value) && !p.listing(arg, name, value) {
+	handled := p.setting(name, value) || p.query(name, value) || p.listing(arg, name, value)
+	if !handled {
 		p.passOn(arg)
 	}
 	return rest
@@ -105,6 +106,7 @@ func (p *revParser) passOn(flag string) {
 	}
 }
 
+// setting takes an option that prints nothing itself, and reports whether name is one.
 func (p *revParser) setting(name, value string) bool {
 	switch name {
 	case "--verify":
@@ -253,9 +255,15 @@ func (p *revParser) printFallback() bool {
 }
 
 func (p *revParser) finish() {
-	if len(p.verified) == 1 {
+	switch len(p.verified) {
+	case 0:
+		printed := p.printFallback()
+		if !printed && p.verifies {
+			p.refuse()
+		}
+	case 1:
 		p.revision(p.verified[0])
-	} else if len(p.verified) > 1 || (!p.printFallback() && p.verifies) {
+	default:
 		p.refuse()
 	}
 }

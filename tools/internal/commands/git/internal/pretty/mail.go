@@ -3,6 +3,7 @@ package pretty
 import (
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/leash/leash/internal/gitobject"
 	"github.com/leash/leash/tools/internal/commands/git/internal/dates"
@@ -10,7 +11,7 @@ import (
 )
 
 func isASCII(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r > 0x7f })
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
 }
 
 // encodeWords writes text for a mail header that already has some columns, by RFC 2047.

@@ -152,6 +152,7 @@ func (e *expansion) named(spec string) (string, int) {
 	return FormatTrailers(e.n.Message, options), len(inside) + len("()")
 }
 
+// simple expands a placeholder of one letter, and reports whether it is one.
 func (e *expansion) simple(letter byte) (string, bool) {
 	switch n := e.n; letter {
 	case 'H':

@@ -39,7 +39,7 @@ func (w *Walk) limit() {
 	if w.Order != NewestFirst {
 		w.list = w.sorted(w.list)
 	}
-	if w.simplifyMerges && w.Prunes() {
+	if w.simplifyMerges && w.prunes() {
 		w.dropNeedlessMerges()
 	}
 	for _, n := range w.list {

@@ -16,7 +16,7 @@ func (w *Walk) differs(n *Node, parentTree gitobject.ID) bool {
 
 // simplify finds out whether a commit changes the paths. Of a merge that has them from one parent, it keeps only that.
 func (w *Walk) simplify(n *Node) {
-	if !w.Prunes() {
+	if !w.prunes() {
 		return
 	}
 	parents := w.Linked(n)

@@ -82,9 +82,10 @@ func (w *Walk) Linked(n *Node) []*Node {
 	return n.Links
 }
 
-// Prunes reports whether commits are left out for what they change.
-func (w *Walk) Prunes() bool { return !w.Spec.IsEmpty() || w.Decorated != nil }
+// prunes reports whether commits are left out for what they change.
+func (w *Walk) prunes() bool { return !w.Spec.IsEmpty() || w.Decorated != nil }
 
+// start queues the tips, and reads the history ahead if the options need all of it before the first commit.
 func (w *Walk) start() {
 	w.started = true
 	w.filter.compile(w.IgnoreCase)
@@ -190,8 +191,8 @@ func (w *Walk) expand(n *Node) {
 	}
 }
 
-// Lists reports whether a commit is one to list.
-func (w *Walk) Lists(n *Node) bool {
+// lists reports whether a commit is one to list.
+func (w *Walk) lists(n *Node) bool {
 	parents := len(w.Linked(n))
 	switch {
 	case n.shown || n.excluded || n.Time() > w.until || n.Time() < w.listedSince:
@@ -205,7 +206,7 @@ func (w *Walk) Lists(n *Node) bool {
 }
 
 // Draws reports whether a graph has a line to a commit.
-func (w *Walk) Draws(n *Node) bool { return (w.boundary && n.childShown) || w.Lists(n) }
+func (w *Walk) Draws(n *Node) bool { return (w.boundary && n.childShown) || w.lists(n) }
 
 func (w *Walk) candidate() *Node {
 	for {
@@ -239,10 +240,10 @@ func (w *Walk) forward() *Node {
 		if w.Changes != nil && !w.Rewrite {
 			n.same = n.excluded || !w.Changes(n)
 		}
-		if !w.Lists(n) {
+		if !w.lists(n) {
 			continue
 		}
-		if w.Rewrite && (w.Prunes() || w.Changes != nil) && !w.sparse {
+		if w.Rewrite && (w.prunes() || w.Changes != nil) && !w.sparse {
 			w.rewriteLinks(n)
 		}
 		if w.skip > 0 {

@@ -137,7 +137,8 @@ func (s *Report) printV2Headers() {
 	}
 	s.endRecord("# branch.head " + branch)
 	if t := TrackingOf(s.r, branch); t.Upstream != "" {
-		if s.endRecord("# branch.upstream " + t.Upstream); !t.Gone {
+		s.endRecord("# branch.upstream " + t.Upstream)
+		if !t.Gone {
 			s.endRecord(fmt.Sprintf("# branch.ab +%d -%d", t.Ahead, t.Behind))
 		}
 	}

@@ -21,6 +21,7 @@ type classifier struct {
 	sketches [1 << 12]bool
 }
 
+// sketch returns a line's place among the sketches, by a hash of only its length and two of its bytes.
 func (c *classifier) sketch(key string) *bool {
 	sum := len(key)
 	if sum > 2 {
