@@ -62,7 +62,8 @@ func builtinUnalias(sh *shell, args []string) (status int) {
 		return sh.usage()
 	}
 	for _, name := range args {
-		if !sh.removeAlias(name) {
+		existed := sh.removeAlias(name)
+		if !existed {
 			status = sh.failf(1, "%s: not found", name)
 		}
 	}

@@ -103,7 +103,8 @@ func (p *printer) Convert(c printf.Conversion) (rest string) {
 		p.Text(c.Spec, p.sh.inLocale(quote.Backslashed)(word))
 	case 'n':
 		name := p.Next()
-		if name != "" && !p.sh.set(name, strconv.Itoa(len(p.out))) {
+		ok := name == "" || p.sh.set(name, strconv.Itoa(len(p.out)))
+		if !ok {
 			p.failed, p.Stopped = true, true
 		}
 	default:

@@ -81,7 +81,8 @@ func (sh *shell) runFor(cmd *parse.Command, c *parse.For) {
 		if !sh.announce(cmd) {
 			continue
 		}
-		if !sh.setLoopVariable(c.Name, items[i]) {
+		assigned := sh.setLoopVariable(c.Name, items[i])
+		if !assigned {
 			break
 		}
 		sh.list(c.Body, false)

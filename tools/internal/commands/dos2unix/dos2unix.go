@@ -125,7 +125,8 @@ func (k *converter) converted(t text) []byte {
 
 func (k *converter) filter() {
 	t, ok := k.read("-")
-	if ok && k.skipsAsBinary(t, "stdin") {
+	skipped := ok && k.skipsAsBinary(t, "stdin")
+	if skipped {
 		k.Exit(1)
 	}
 	k.Out.Bytes(k.converted(t))
@@ -141,7 +142,8 @@ func (k *converter) convertFile(from, to string) {
 		destination, _ = paths.Resolve(to, paths.None, true) // if it leads nowhere, writing fails
 	}
 	t, ok := k.read(from)
-	if !ok || k.skipsAsBinary(t, from) {
+	skipped := !ok || k.skipsAsBinary(t, from)
+	if skipped {
 		return
 	}
 	if err := k.write(from, destination, k.converted(t)); err != nil {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/leash/leash/internal/gitobject"
-	"github.com/leash/leash/internal/regex"
 	"github.com/leash/leash/tools/internal/commands/git/internal/dates"
 	"github.com/leash/leash/tools/internal/commands/git/internal/diff"
 	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
@@ -16,7 +15,6 @@ import (
 	"github.com/leash/leash/tools/internal/commands/git/internal/pattern"
 	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
 	"github.com/leash/leash/tools/internal/commands/git/internal/revision"
-	"github.com/leash/leash/tools/internal/commands/git/internal/search"
 	"github.com/leash/leash/tools/internal/commands/git/internal/stage"
 	"github.com/leash/leash/tools/internal/commands/git/internal/status"
 	"github.com/leash/leash/tools/internal/commands/git/internal/worktree"
@@ -230,94 +228,6 @@ func (c *committer) named(name string) *repo.Commit {
 		fail.Fatalf("could not lookup commit %s", name)
 	}
 	return commit
-}
-
-func (c *committer) keepsAuthor() bool { return c.source() != nil && !c.resetsAuthor }
-
-func (c *committer) authorOf() gitobject.Signature {
-	author := c.r.Identity(repo.Author)
-	if c.keepsAuthor() {
-		author = c.source().Author
-	}
-	if c.author != "" {
-		named := gitobject.ParseSignature(c.author)
-		if !strings.Contains(c.author, ">") {
-			named = c.findAuthor()
-		}
-		author.Name, author.Email = repo.CleanName(named.Name), repo.CleanName(named.Email)
-		if author.Name == "" {
-			fail.Fatalf("empty ident name (for <%s>) not allowed", author.Email)
-		}
-	}
-	if c.date != "" {
-		when := c.r.Clock.Approximate(c.date)
-		author.Time, author.Zone = when.Unix(), dates.ZoneOf(when)
-	}
-	return author
-}
-
-// findAuthor returns the latest author whom --author matches.
-func (c *committer) findAuthor() gitobject.Signature {
-	wanted, walk := search.Compile(regex.Options{IgnoreCase: true}, c.author), revision.NewWalk(c.r)
-	for _, ref := range c.r.Refs.List("refs/") {
-		if commit := c.r.CommitOf(ref.ID); commit != nil {
-			walk.Include(commit.ID)
-		}
-	}
-	for n := walk.Next(); n != nil; n = walk.Next() {
-		if author := c.r.Proper(n.Author); wanted.Matches(author.Who()) {
-			return author
-		}
-	}
-	fail.Fatalf("--author '%s' is not 'Name <email>' and matches no existing author", c.author)
-	return gitobject.Signature{}
-}
-
-// draft returns the message before it is tidied, and whether the real git would open an editor on it.
-func (c *committer) draft() (text string, edits bool) {
-	text, edits = c.message.Text, !c.message.Given && c.reuse == "" && c.fixup == ""
-	switch {
-	case c.fixup != "":
-		text = "fixup! " + c.named(c.fixup).Subject() + "\n\n" + text
-	case c.message.Given:
-	case c.source() != nil:
-		text = c.source().Message
-	case len(c.merging) > 0:
-		text = repo.ReadText(c.r.GitDir + "/MERGE_MSG")
-	}
-	if c.squash != "" {
-		text = "squash! " + c.named(c.squash).Subject() + "\n\n" + text
-	}
-	if c.edit != nil {
-		edits = *c.edit
-	}
-	return text, edits
-}
-
-func (c *committer) compose() string {
-	text, edits := c.draft()
-	mode := cmp.Or(c.cleanup, c.r.Config.Get("commit.cleanup"), "default")
-	if edits {
-		NeedNoEditor(c.r, "give the message with -m or -F, or keep it with --no-edit")
-		if mode == "default" {
-			mode = "strip"
-		}
-	}
-	text = Clean(c.r, text, mode)
-	if c.signOff {
-		text = withTrailer(text, "Signed-off-by: "+c.r.Identity(repo.Committer).Who())
-	}
-	for _, trailer := range c.trailers {
-		end := strings.IndexAny(trailer+":", ":=")
-		text = withTrailer(text, strings.TrimSpace(trailer[:end])+": "+strings.TrimSpace(trailer[min(end+1, len(trailer)):]))
-	}
-	switch {
-	case isEmpty(text) && !c.allowsNoMessage:
-		fail.With(fail.StatusError, "Aborting commit due to empty commit message.")
-	case strings.Contains(text, "\x00"):
-		fail.Fatalf("a NUL byte in commit log message not allowed.")
-	}
-	return Clean(c.r, text, mode)
 }
 
 func (c *committer) reason() string {

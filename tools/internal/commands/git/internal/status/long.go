@@ -13,14 +13,22 @@ import (
 
 func (s *Report) hint(text string) { s.r.Out.String(hint(s.r, text)) }
 
+func (s *Report) printLongBranch(branch string) {
+	s.r.Println("On branch " + branch)
+	if s.Base == nil {
+		return
+	}
+	if advice := TrackingOf(s.r, branch).Advice(s.r); advice != "" {
+		s.r.Println(advice)
+	}
+}
+
 func (s *Report) printLong() {
 	r := s.r
 	if branch := r.Branch(); branch == "" {
 		r.Println(cmp.Or(Detached(r), "Not currently on any branch."))
-	} else if r.Println("On branch " + branch); s.Base != nil {
-		if advice := TrackingOf(r, branch).Advice(r); advice != "" {
-			r.Println(advice)
-		}
+	} else {
+		s.printLongBranch(branch)
 	}
 	s.printOperation()
 	s.printSparseness()
