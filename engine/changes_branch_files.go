@@ -21,7 +21,7 @@ const maxGitFile = 512 << 20
 type gitFiles struct {
 	desk
 	onHost bool
-	opened []io.Closer
+	opened []*gitstore.Objects
 }
 
 // place returns the filesystem that has a file, and the file's name there.
@@ -53,13 +53,7 @@ func (g *gitFiles) open(name string, kind fs.FileMode) (afero.File, int64, error
 	return file, info.Size(), err
 }
 
-func (g *gitFiles) Open(name string) (io.ReaderAt, int64, error) {
-	file, size, err := g.open(name, 0)
-	if err == nil {
-		g.opened = append(g.opened, file)
-	}
-	return file, size, err
-}
+func (g *gitFiles) Open(name string) (gitstore.File, int64, error) { return g.open(name, 0) }
 
 func (g *gitFiles) ReadFile(name string) ([]byte, error) {
 	file, size, err := g.open(name, 0)
@@ -90,8 +84,8 @@ func (g *gitFiles) List(name string) (names []string, err error) {
 }
 
 func (g *gitFiles) close() (err error) {
-	for _, file := range g.opened {
-		err = errors.Join(err, file.Close())
+	for _, objects := range g.opened {
+		err = errors.Join(err, objects.Close())
 	}
 	return err
 }
@@ -113,6 +107,7 @@ func (g *gitFiles) repositoryAt(root string) (r *gitRepository, err error) {
 	}
 	r.Layered = r.Layered && !g.onHost
 	r.objects, err = gitstore.OpenObjects(g, r.Layout, maxGitFile)
+	g.opened = append(g.opened, r.objects)
 	if err != nil {
 		return nil, err
 	}

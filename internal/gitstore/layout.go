@@ -19,7 +19,13 @@ type Files interface {
 	ReadFile(name string) ([]byte, error)
 	// List returns the names in a folder, those of folders with a slash at the end.
 	List(name string) ([]string, error)
-	Open(name string) (file io.ReaderAt, size int64, err error)
+	Open(name string) (file File, size int64, err error)
+}
+
+// File is an open file.
+type File interface {
+	io.ReaderAt
+	io.Closer
 }
 
 // layerName is the folder in .git that holds what the sandbox wrote.

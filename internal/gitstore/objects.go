@@ -23,6 +23,7 @@ type Objects struct {
 	Unreachable []string
 
 	files    Files
+	handles  handles
 	layered  bool
 	dirs     []string
 	packs    []*pack
@@ -33,14 +34,18 @@ type Objects struct {
 }
 
 // OpenObjects opens a repository's objects. None larger than maxSize is ever unpacked.
+// The result can be closed even after an error.
 func OpenObjects(files Files, layout Layout, maxSize int64) (*Objects, error) {
-	o := &Objects{files: files, layered: layout.Layered, loose: map[string][]string{}, maxSize: maxSize}
+	o := &Objects{files: files, handles: handles{files: files}, layered: layout.Layered, loose: map[string][]string{}, maxSize: maxSize}
 	o.bases.limit = int(min(maxSize/8, maxCachedBytes))
 	if layout.Layered {
 		o.dirs = append(o.dirs, layout.Writable(layout.CommonDir)+"/objects")
 	}
 	return o, o.addFolder(layout.CommonDir + "/objects")
 }
+
+// Close closes the packs.
+func (o *Objects) Close() error { return o.handles.closeAll() }
 
 func (o *Objects) addFolder(dir string) error {
 	const maxFolders = 16
@@ -57,7 +62,7 @@ func (o *Objects) addFolder(dir string) error {
 		if !isIndex || !slices.Contains(names, stem+".pack") {
 			continue
 		}
-		p, err := openPack(o.files, dir+"/pack/"+stem)
+		p, err := openPack(&o.handles, dir+"/pack/"+stem)
 		if err != nil {
 			return fmt.Errorf("pack %s: %w", stem, err)
 		}

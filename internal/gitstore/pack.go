@@ -39,18 +39,17 @@ type window struct {
 	data  []byte
 }
 
-func openPack(files Files, stem string) (*pack, error) {
-	file, size, err := files.Open(stem + ".idx")
+func openPack(files *handles, stem string) (*pack, error) {
+	indexFile, err := files.add(stem + ".idx")
 	if err != nil {
 		return nil, err
 	}
-	p := &pack{}
-	p.index, err = openPackIndex(file, size)
+	index, err := openPackIndex(indexFile, indexFile.size)
 	if err != nil {
 		return nil, err
 	}
-	p.file, p.size, err = files.Open(stem + ".pack")
-	return p, err
+	file, err := files.add(stem + ".pack")
+	return &pack{index: index, file: file, size: file.size}, err
 }
 
 // bytesAt returns length bytes, or those up to the end. They are valid until the next call.

@@ -26,12 +26,16 @@ func (onePack) List(name string) ([]string, error) {
 	return []string{"p.idx", "p.pack"}, nil
 }
 
-func (p onePack) Open(name string) (io.ReaderAt, int64, error) {
+func (p onePack) Open(name string) (File, int64, error) {
 	if strings.HasSuffix(name, ".idx") {
-		return bytes.NewReader(p.index), int64(len(p.index)), nil
+		return memoryFile{bytes.NewReader(p.index)}, int64(len(p.index)), nil
 	}
-	return bytes.NewReader(p.pack), int64(len(p.pack)), nil
+	return memoryFile{bytes.NewReader(p.pack)}, int64(len(p.pack)), nil
 }
+
+type memoryFile struct{ io.ReaderAt }
+
+func (memoryFile) Close() error { return nil }
 
 const largestObject = 1 << 20
 

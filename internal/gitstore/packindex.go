@@ -54,6 +54,10 @@ func (x *packIndex) bucket(first byte) (*bucket, error) {
 	}
 	start := x.starts[first]
 	count := x.starts[int(first)+1] - start
+	if count == 0 { // as most are in a small pack, whose file may be closed
+		x.buckets[first] = &bucket{}
+		return x.buckets[first], nil
+	}
 	b := &bucket{make([]byte, count*gitobject.IDSize), make([]byte, count*4)}
 	_, idsErr := x.file.ReadAt(b.ids, int64(idsStart)+start*gitobject.IDSize)
 	_, offsetsErr := x.file.ReadAt(b.offsets, x.offsetsStart()+start*4)

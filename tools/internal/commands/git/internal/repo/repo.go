@@ -4,7 +4,6 @@ package repo
 
 import (
 	"errors"
-	"io"
 	"path"
 	"strings"
 
@@ -243,7 +242,7 @@ func (files) List(name string) ([]string, error) {
 	return names, err
 }
 
-func (files) Open(name string) (io.ReaderAt, int64, error) {
+func (files) Open(name string) (gitstore.File, int64, error) {
 	f, err := sys.Open(name)
 	if err != nil {
 		return nil, 0, err
