@@ -34,6 +34,10 @@ type outcome struct {
 	// rejected has the numbers of the hunks that did not apply, from 0.
 	rejected []int
 	conflict []*index.Entry
+	// addedTwice is set if the patch adds a file that is there, and a merge is to settle that.
+	addedTwice bool
+	// blocked is set if a folder with files is in the way. git minds that only when it writes.
+	blocked bool
 }
 
 // tryAll applies the patches in memory. Unless some may be rejected, it ends the command if one fails.
@@ -78,13 +82,20 @@ func label(f *patch.File) string {
 
 // try works out what a patch makes of one file, and writes nothing, so that a patch applies whole or not at all.
 func (a *applier) try(o *outcome, going map[string]bool) error {
+	if o.OldMode == gitobject.ModeSubmodule || o.NewMode == gitobject.ModeSubmodule {
+		return a.passOverSubmodule(o.File)
+	}
 	old, err := a.before(o.File)
 	_, isAbsent := errors.AsType[absence](err)
 	if isAbsent && o.Plain && len(o.Hunks) == 1 && len(patch.Old(o.Hunks[0].Lines)) == 0 {
 		old, err, o.OldPath = &version{}, nil, ""
 	}
-	if err == nil && o.NewPath != "" && o.NewPath != o.OldPath {
-		err = a.checkFree(o.NewPath, going)
+	o.addedTwice = a.threeWay && o.OldPath == "" && !o.Binary && !going[o.NewPath] && a.r.Index().Find(o.NewPath, 0) != nil
+	if o.addedTwice {
+		a.say("Performing three-way merge...")
+		old, err = a.before(&patch.File{OldPath: o.NewPath})
+	} else if err == nil && o.NewPath != "" && o.NewPath != o.OldPath {
+		err = a.checkFree(o, going)
 	}
 	if err != nil {
 		return err
@@ -117,6 +128,18 @@ func (a *applier) try(o *outcome, going map[string]bool) error {
 		a.say("error: removal patch leaves file contents")
 	}
 	return fmt.Errorf("%s: patch does not apply", cmp.Or(o.OldPath, o.NewPath))
+}
+
+// passOverSubmodule accepts a change of a submodule's commit, which only the index would record.
+func (a *applier) passOverSubmodule(f *patch.File) error {
+	if a.withIndex || f.OldPath != f.NewPath {
+		fail.Unsupported("a patch that adds, removes or stages a submodule")
+	}
+	info, exists := worktree.Inspect(a.r).Lstat(f.OldPath)
+	if !exists || !info.Mode.IsDir() {
+		return fmt.Errorf("%s: wrong type", f.OldPath)
+	}
+	return nil
 }
 
 // before returns the file that a patch starts from.
@@ -172,7 +195,8 @@ func hasCRLF(f *patch.File) bool {
 }
 
 // checkFree returns an error if a new file would replace anything, or be written through a link.
-func (a *applier) checkFree(path string, going map[string]bool) error {
+func (a *applier) checkFree(o *outcome, going map[string]bool) error {
+	path := o.NewPath
 	for end := range len(path) + 1 {
 		if (end == len(path) || path[end] == '/') && a.results[path[:end]] != nil && !going[path[:end]] {
 			return fmt.Errorf("%s: an earlier patch puts a file at '%s'", path, path[:end])
@@ -188,8 +212,10 @@ func (a *applier) checkFree(path string, going map[string]bool) error {
 	case a.cached || occupant == "" || going[occupant]:
 	case occupant != path && info.Mode.IsSymlink():
 		return fmt.Errorf("affected file '%s' is beyond a symbolic link", path)
-	case !info.Mode.IsDir() || !a.empties(path, going):
+	case !info.Mode.IsDir():
 		return fmt.Errorf("%s: already exists in working directory", occupant)
+	default:
+		o.blocked = !a.empties(path, going)
 	}
 	return nil
 }
@@ -242,6 +268,11 @@ func (a *applier) describe(hunk int, place patch.Placement) {
 func (a *applier) mergeThreeWays(o *outcome, ours *version, mode gitobject.Mode) (merged []byte, possible bool) {
 	const fallback = "Falling back to direct application..."
 	r := a.r
+	if o.addedTwice {
+		theirs, err := a.patched(o, nil)
+		fail.Check(err)
+		return a.merge(o, nil, ours.data, theirs, mode), true
+	}
 	if o.OldPath == "" || o.NewPath == "" || len(o.Hunks) == 0 {
 		a.say(fallback)
 		return nil, false
@@ -257,13 +288,24 @@ func (a *applier) mergeThreeWays(o *outcome, ours *version, mode gitobject.Mode)
 		a.say(fallback)
 		return nil, false
 	}
-	merged, clean := threeway.Text(base, ours.data, theirs, "", threeway.Labels{Ours: "ours", Theirs: "theirs"})
+	return a.merge(o, base, ours.data, theirs, mode), true
+}
+
+// merge returns the merged text, and notes a conflict in the outcome.
+func (a *applier) merge(o *outcome, base, ours, theirs []byte, mode gitobject.Mode) []byte {
+	merged, clean := threeway.Text(base, ours, theirs, "", threeway.Labels{Ours: "ours", Theirs: "theirs"})
 	if clean {
 		a.say("Applied patch to '%s' cleanly.", o.NewPath)
-		return merged, true
+		return merged
 	}
 	a.say("Applied patch to '%s' with conflicts.", o.NewPath)
-	entry := func(data []byte) *index.Entry { return &index.Entry{ID: r.Store(gitobject.KindBlob, data), Mode: mode} }
-	o.conflict = threeway.Versions{Base: entry(base), Ours: entry(ours.data), Theirs: entry(theirs)}.Stages(o.NewPath)
-	return merged, true
+	entry := func(data []byte) *index.Entry {
+		return &index.Entry{ID: a.r.Store(gitobject.KindBlob, data), Mode: mode}
+	}
+	versions := threeway.Versions{Ours: entry(ours), Theirs: entry(theirs)}
+	if !o.addedTwice {
+		versions.Base = entry(base)
+	}
+	o.conflict = versions.Stages(o.NewPath)
+	return merged
 }

@@ -16,6 +16,9 @@ import (
 func (a *applier) write(outcomes []*outcome) {
 	r := a.r
 	for _, o := range outcomes {
+		if o.blocked {
+			fail.With(fail.StatusFatal, "error: unable to write file '%s' mode %s: Directory not empty", o.NewPath, o.result.mode)
+		}
 		if !a.cached {
 			worktree.RefuseFiltered(r, o.Path())
 		}
