@@ -174,10 +174,10 @@ func (c *committer) stage(spec pattern.Pathspec) *index.Index {
 		fail.Fatalf("cannot do a partial commit during a merge.")
 	}
 	partial := c.r.Flatten(c.r.HeadTree(), pattern.Pathspec{})
-	if spec.IsEmpty() {
-		return partial
+	var paths []string
+	if !spec.IsEmpty() {
+		paths = slices.Concat(stage.Tracked(x, spec), stage.Tracked(partial, spec))
 	}
-	paths := slices.Concat(stage.Tracked(x, spec), stage.Tracked(partial, spec))
 	stage.RefuseUnknown(c.r, spec)
 	slices.Sort(paths)
 	for _, path := range slices.Compact(paths) {
@@ -187,6 +187,9 @@ func (c *committer) stage(spec pattern.Pathspec) *index.Index {
 		} else {
 			partial.Remove(path)
 		}
+	}
+	for _, path := range x.Unmerged() {
+		c.r.Println(path + ": needs merge")
 	}
 	return partial
 }

@@ -51,19 +51,65 @@ func Clean(r *repo.Repo, args []string) {
 	if len(paths) == 0 && r.Prefix != "" {
 		c.Spec = pattern.Literal(r.Prefix)
 	}
-	for _, path := range c.Find() {
-		verb, goes := "Would remove ", true
-		if !dry {
-			verb, goes = "Removing ", c.Remove(path)
-		}
+	c.clean(dry, quiet)
+}
+
+func (c Cleaner) clean(dry, quiet bool) {
+	r, removes, refuses := c.Repo, "Removing ", "Refusing"
+	if dry {
+		removes, refuses = "Would remove ", "Would refuse"
+	}
+	remove := func(path, shown string) {
+		goes := dry || c.Remove(path)
 		if goes && !quiet {
-			r.Println(verb + r.Quote(r.Relative(path)))
+			r.Println(removes + r.Quote(shown))
+		}
+	}
+	for _, path := range c.findWhole() {
+		if !c.holdsCurrent(path) {
+			remove(path, r.Relative(path))
+			continue
+		}
+		r.Println(refuses + " to remove current working directory")
+		for _, inner := range c.aroundCurrent(path) {
+			remove(inner, r.Relative(path)+inner[len(path):])
 		}
 	}
 }
 
+func (c Cleaner) holdsCurrent(path string) bool {
+	return strings.HasSuffix(path, "/") && strings.HasPrefix(c.Repo.Prefix, path)
+}
+
+// aroundCurrent returns all that is in a folder, but for the current one and those that lead to it.
+func (c Cleaner) aroundCurrent(dir string) (paths []string) {
+	entries, _ := sys.ReadDir(c.Repo.Abs(dir)) // the search has just read it
+	for _, e := range entries {
+		path := dir + e.Name
+		if c.holdsCurrent(path + "/") {
+			paths = append(paths, c.aroundCurrent(path+"/")...)
+		} else {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
+}
+
 // Find returns what there is to remove, in order. A folder that goes whole ends in a slash.
-func (c Cleaner) Find() []string {
+func (c Cleaner) Find() (found []string) {
+	for _, path := range c.findWhole() {
+		if c.holdsCurrent(path) {
+			found = append(found, c.aroundCurrent(path)...)
+		} else {
+			found = append(found, path)
+		}
+	}
+	return found
+}
+
+// findWhole is Find without regard for the current folder, which has to stay.
+func (c Cleaner) findWhole() []string {
 	found, _ := c.search("")
 	slices.Sort(found)
 	return found
@@ -116,7 +162,7 @@ func (c Cleaner) searchFolder(path string) []string {
 	}
 	found, whole := c.search(dir)
 	switch {
-	case tracked || strings.HasPrefix(r.Prefix, dir) || !whole || !c.Spec.Matches(dir) || (c.OnlyIgnored && !ignored && len(found) == 0):
+	case tracked || !whole || !c.Spec.Matches(dir) || (c.OnlyIgnored && !ignored && len(found) == 0):
 		return found
 	case !c.Folders:
 		return nil

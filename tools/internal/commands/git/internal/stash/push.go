@@ -52,11 +52,28 @@ func push(r *repo.Repo, command string, args []string) {
 		return
 	}
 	s.say("Saved working directory and index state " + s.store(working, staged, untracked))
+	s.refuseAbsent(untracked)
 	s.remove(untracked)
 	if s.keepsIndex {
 		checkout.Force(r, staged, s.spec)
 	}
 	r.SaveIndex()
+}
+
+// refuseAbsent ends the command if a path names nothing in the index or among the untracked files.
+// git finds that out only after it has stored the entry, and leaves the files as they are.
+func (s *pusher) refuseAbsent(untracked *index.Index) {
+	spec := s.spec.Clone()
+	for _, item := range spec.Items {
+		item.Used = false
+	}
+	stage.Tracked(s.r.Index(), spec)
+	stage.Tracked(untracked, spec)
+	for _, item := range spec.Unused() {
+		if _, exists := worktree.Inspect(s.r).Lstat(item.Path); !exists {
+			fail.With(fail.StatusError, "fatal: pathspec '%s' did not match any files", item.Original)
+		}
+	}
 }
 
 // pushStaged takes only what is staged out of the index and the files.
