@@ -12,18 +12,37 @@ type Signature struct {
 	Name, Email string
 	Time        int64 // seconds since 1970
 	Zone        int   // as it is written: -130 is an hour and a half west
+	// Old histories have lines without a time and a zone, and some without even an address. What they lack is empty.
+	Undated, Nameless bool
 }
 
-// ParseSignature reads "Name <email> 1700000000 +0100". What is malformed stays empty, as old histories need.
+// ParseSignature reads "Name <email> 1700000000 +0100".
 func ParseSignature(text string) (s Signature) {
 	name, rest, _ := strings.Cut(text, "<")
-	s.Name = strings.TrimRight(name, " \t")
-	s.Email, _, _ = strings.Cut(rest, ">")
+	email, _, hasAddress := strings.Cut(rest, ">")
+	if !hasAddress {
+		return Signature{Undated: true, Nameless: true}
+	}
+	s.Name, s.Email = strings.TrimRight(name, " \t"), email
 	when := strings.TrimLeft(rest[strings.LastIndexByte(rest, '>')+1:], " ")
-	seconds, zone, _ := strings.Cut(when, " ")
-	s.Time, _ = strconv.ParseInt(seconds, 10, 64)
-	s.Zone, _ = strconv.Atoi(zone)
+	seconds := leadingDigits(when)
+	zone := strings.TrimLeft(when[len(seconds):], " ")
+	hasZone := zone != "" && (zone[0] == '+' || zone[0] == '-') && leadingDigits(zone[1:]) != ""
+	s.Undated = seconds == "" || !hasZone
+	time, err := strconv.ParseInt(seconds, 10, 64)
+	if err == nil && hasZone {
+		s.Time = time
+		s.Zone, _ = strconv.Atoi(zone[:1] + leadingDigits(zone[1:])) // only its size can be wrong
+	}
 	return s
+}
+
+func leadingDigits(text string) string {
+	end := 0
+	for end < len(text) && text[end] >= '0' && text[end] <= '9' {
+		end++
+	}
+	return text[:end]
 }
 
 // Who returns the name and the address.

@@ -109,6 +109,9 @@ func (b *blamer) measure(shares []share) (c columns) {
 
 func (b *blamer) author(v *version) string {
 	who := b.r.Proper(v.commit.Author)
+	if who.Nameless {
+		return "(unknown)"
+	}
 	if b.style.mail {
 		return "<" + who.Email + ">"
 	}

@@ -114,9 +114,17 @@ func (p *printer) selected(data []byte, start int) (hits []hit) {
 	for counted, number := 0, 1; start >= 0 && len(hits) != p.maxCount; {
 		line := lineAt(data, start)
 		number, counted = number+lines.Count(data[counted:start], '\n'), start
+		if start == len(data) && len(hits) > 0 && p.showsAfter(hits[len(hits)-1], number-1) {
+			break // git does not search ahead while it shows context, so it does not find the end
+		}
 		hits, start = append(hits, hit{line, number}), p.query.next(data, start+len(line)+1)
 	}
 	return hits
+}
+
+// showsAfter reports whether a line is in the context that follows a hit.
+func (p *printer) showsAfter(h hit, number int) bool {
+	return p.wholeFunction || number <= h.number+p.after
 }
 
 func (p *printer) hasContext() bool { return p.before > 0 || p.after > 0 || p.wholeFunction }
@@ -129,6 +137,9 @@ func (p *printer) printLines(name string, data []byte, hits []hit) {
 		return
 	}
 	s := surroundings{p, textdiff.Split(data), search.HeadingFor(p.r, name)}
+	if hits[len(hits)-1].number > len(s.lines) {
+		s.lines = append(s.lines, "")
+	}
 	for i, h := range hits {
 		next := len(s.lines) + 1
 		if i+1 < len(hits) {

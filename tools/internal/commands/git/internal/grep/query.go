@@ -143,6 +143,9 @@ func (q *query) next(data []byte, from int) int {
 	for from < len(data) {
 		if q.alternatives == nil && !q.inverted {
 			start, _ := q.union.FindLine(data, from)
+			if start < 0 && q.selectsEnd(data) {
+				return len(data)
+			}
 			return start
 		}
 		line := lineAt(data, from)
@@ -152,6 +155,11 @@ func (q *query) next(data []byte, from int) int {
 		from += len(line) + 1
 	}
 	return -1
+}
+
+// selectsEnd reports whether git, as it searches ahead, takes the place after the last newline for an empty line that matches.
+func (q *query) selectsEnd(data []byte) bool {
+	return q.options.Syntax != regex.Perl && !q.options.Words && data[len(data)-1] == '\n' && q.union.Matches("")
 }
 
 func lineAt(data []byte, start int) []byte {

@@ -168,6 +168,7 @@ func (t *lineTracker) print(c lineChange) {
 		if !touched {
 			continue
 		}
+		c.edits = c.edits[len(h.Edits):] // git shows an edit only with the first range that it touches
 		oldStart := h.Old + 1
 		if h.OldEnd == 0 {
 			oldStart = 0

@@ -73,8 +73,8 @@ func (s *summary) keysOf(n *revision.Node, group string) (keys []string) {
 	}
 	for value := range strings.Lines(pretty.FormatTrailers(n.Message, "valueonly,unfold,key="+rest)) {
 		value = strings.TrimSuffix(value, "\n")
-		if strings.Contains(value, "<") {
-			value = s.person(gitobject.ParseSignature(value))
+		if who := gitobject.ParseSignature(value); !who.Nameless {
+			value = s.person(who)
 		}
 		keys = append(keys, value)
 	}

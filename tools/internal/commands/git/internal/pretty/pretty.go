@@ -108,19 +108,26 @@ func (p *Printer) appendHeaders(text []byte, n *revision.Node) []byte {
 	if p.Mailmap {
 		author, committer = p.Repo.Proper(author), p.Repo.Proper(committer)
 	}
-	if p.Name == Fuller {
-		line("Author:     ", author.Who())
-		line("AuthorDate: ", p.Repo.Clock.Format(author, p.Dates))
-		line("Commit:     ", committer.Who())
-		line("CommitDate: ", p.Repo.Clock.Format(committer, p.Dates))
-		return text
+	person := func(who gitobject.Signature, label, dateLabel string) {
+		if who.Nameless {
+			return
+		}
+		line(label, who.Who())
+		if dateLabel != "" {
+			line(dateLabel, p.Repo.Clock.Format(who, p.Dates))
+		}
 	}
-	line("Author: ", author.Who())
 	switch p.Name {
-	case Medium:
-		line("Date:   ", p.Repo.Clock.Format(author, p.Dates))
+	case Fuller:
+		person(author, "Author:     ", "AuthorDate: ")
+		person(committer, "Commit:     ", "CommitDate: ")
 	case Full:
-		line("Commit: ", committer.Who())
+		person(author, "Author: ", "")
+		person(committer, "Commit: ", "")
+	case Medium:
+		person(author, "Author: ", "Date:   ")
+	default:
+		person(author, "Author: ", "")
 	}
 	return text
 }

@@ -195,6 +195,13 @@ func (e *expansion) simple(letter byte) (string, bool) {
 var dateStyles = map[byte]string{'D': "rfc", 'r': "relative", 't': "unix", 'i': "iso", 'I': "iso-strict", 's': "short", 'h': "human"}
 
 func (e *expansion) person(who gitobject.Signature, letter byte) (string, int) {
+	isAboutName := strings.IndexByte("nNeElL", letter) >= 0
+	if who.Nameless || (who.Undated && !isAboutName) {
+		if strings.IndexByte("netdDri", letter) < 0 { // git prints the newer placeholders as they are
+			return "", 0
+		}
+		return "", 2
+	}
 	if letter == 'N' || letter == 'E' || letter == 'L' {
 		who = e.Repo.Proper(who)
 	}

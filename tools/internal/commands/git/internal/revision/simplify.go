@@ -58,8 +58,11 @@ func (w *Walk) soleParent(n *Node) *Node {
 // rewriteLinks passes over the parents that change nothing.
 func (w *Walk) rewriteLinks(n *Node) {
 	var links []*Node
-	for _, parent := range n.Links {
-		parent = w.nearestChange(parent)
+	for i, parent := range n.Links {
+		isUnwalked := i > 0 && w.FirstParent && !parent.expanded
+		if !isUnwalked {
+			parent = w.nearestChange(parent)
+		}
 		if parent != nil && !slices.Contains(links, parent) {
 			links = append(links, parent)
 		}
