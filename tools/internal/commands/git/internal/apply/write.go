@@ -37,6 +37,8 @@ func (a *applier) write(outcomes []*outcome) {
 	for _, o := range outcomes {
 		if o.result != nil {
 			a.writeResult(o)
+		} else if o.OldMode == gitobject.ModeSubmodule && !a.empties(o.OldPath, nil) {
+			a.say("warning: unable to rmdir '%s': Directory not empty", o.OldPath)
 		}
 		if len(o.rejected) > 0 {
 			a.writeRejected(o)
