@@ -23,7 +23,7 @@ func TestArrangedEditsAreCorrect(t *testing.T) {
 			for _, e := range slices.Backward(edits) {
 				got, kept = slices.Replace(got, e.Old, e.OldEnd, b[e.New:e.NewEnd]...), kept-(e.OldEnd-e.Old)
 			}
-			if minimal := i == 0; !slices.Equal(got, b) || minimal && kept != longestCommon(a, b) {
+			if minimal := i == 0; !slices.Equal(got, b) || (minimal && kept != longestCommon(a, b)) {
 				t.Fatalf("way %d from %v to %v: %v", i, a, b, edits)
 			}
 		}

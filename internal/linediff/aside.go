@@ -75,7 +75,10 @@ func margin(size int, marked func(int) bool) int {
 	for i := range size {
 		if !marked(i) {
 			streak = 0
-		} else if streak++; streak == 3 || i >= 8 {
+			continue
+		}
+		streak++
+		if streak == 3 || i >= 8 {
 			return i
 		}
 	}

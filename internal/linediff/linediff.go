@@ -65,7 +65,8 @@ func Edits(before, after []bool) (edits []Edit) {
 		for j < len(after) && after[j] {
 			j++
 		}
-		if e.OldEnd, e.NewEnd = i, j; i > e.Old || j > e.New {
+		e.OldEnd, e.NewEnd = i, j
+		if i > e.Old || j > e.New {
 			edits = append(edits, e)
 		}
 	}
@@ -137,7 +138,8 @@ func (s *search) middle(x0, x1, y0, y1 int) (x, y int) {
 			for y = x - k; x < x1 && y < y1 && a[x] == b[y]; {
 				x, y = x+1, y+1
 			}
-			if s.forward[o+k] = x; odd && bLow <= k && k <= bHigh && s.backward[o+k] <= x {
+			s.forward[o+k] = x
+			if odd && bLow <= k && k <= bHigh && s.backward[o+k] <= x {
 				return x, y
 			}
 			if x <= x1 && y <= y1 && x+y > bestX+bestY {
@@ -153,7 +155,8 @@ func (s *search) middle(x0, x1, y0, y1 int) (x, y int) {
 			for y = x - k; x > x0 && y > y0 && a[x-1] == b[y-1]; {
 				x, y = x-1, y-1
 			}
-			if s.backward[o+k] = x; !odd && fLow <= k && k <= fHigh && x <= s.forward[o+k] {
+			s.backward[o+k] = x
+			if !odd && fLow <= k && k <= fHigh && x <= s.forward[o+k] {
 				return x, y
 			}
 		}
@@ -162,11 +165,13 @@ func (s *search) middle(x0, x1, y0, y1 int) (x, y int) {
 
 // widen moves a search on to the next diagonals, and fences them with a value that is never chosen.
 func widen(reach []int, origin, low, high, lowest, highest, fence int) (int, int) {
-	if low++; low-1 > lowest {
+	low++
+	if low-1 > lowest {
 		low -= 2
 		reach[origin+low-1] = fence
 	}
-	if high--; high+1 < highest {
+	high--
+	if high+1 < highest {
 		high += 2
 		reach[origin+high+1] = fence
 	}

@@ -11,7 +11,8 @@ func longestCommon(a, b []int32) int {
 	for _, x := range a {
 		above := slices.Clone(row)
 		for j, y := range b {
-			if row[j+1] = max(row[j], above[j+1]); x == y {
+			row[j+1] = max(row[j], above[j+1])
+			if x == y {
 				row[j+1] = above[j] + 1
 			}
 		}
@@ -34,7 +35,7 @@ func TestEditsAreCorrectAndShortest(t *testing.T) {
 		for _, e := range slices.Backward(Compare(before, after, effort)) {
 			patched, deleted = slices.Replace(patched, e.Old, e.OldEnd, after[e.New:e.NewEnd]...), deleted+e.OldEnd-e.Old
 		}
-		if !slices.Equal(patched, after) || effort == 0 && deleted != len(before)-longestCommon(before, after) {
+		if !slices.Equal(patched, after) || (effort == 0 && deleted != len(before)-longestCommon(before, after)) {
 			t.Fatalf("%v to %v with effort %d gives %v after %d deletions", before, after, effort, patched, deleted)
 		}
 	}

@@ -46,8 +46,10 @@ func (g *GzipReader) Read(p []byte) (n int, err error) {
 	if g.done {
 		return 0, io.EOF
 	}
-	if n, err = g.member.Read(p); err == io.EOF {
-		if g.done = Sniff(g.source) != Gzip; !g.done {
+	n, err = g.member.Read(p)
+	if err == io.EOF {
+		g.done = Sniff(g.source) != Gzip
+		if !g.done {
 			err = g.member.Reset(g.source)
 			g.member.Multistream(false)
 		}

@@ -30,12 +30,14 @@ func Begin(name string, followLinks bool) (*File, error) {
 		return nil, errNotRegular
 	}
 	if followLinks {
-		if name, err = paths.Resolve(name, paths.All, true); err != nil {
+		name, err = paths.Resolve(name, paths.All, true)
+		if err != nil {
 			return nil, err
 		}
 	}
 	f := &File{Name: name, draft: paths.Join(paths.Dir(name), "edit"+paths.RandomLetters(8))}
-	if f.Output, err = sys.OpenFile(f.draft, sys.WriteOnly|sys.Creat|sys.Excl, 0o600); err != nil {
+	f.Output, err = sys.OpenFile(f.draft, sys.WriteOnly|sys.Creat|sys.Excl, 0o600)
+	if err != nil {
 		return nil, err
 	}
 	if err := sys.Chmod(f.draft, info.Mode.Perm()); err != nil {

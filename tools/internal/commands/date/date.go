@@ -27,10 +27,7 @@ func Main(c *cli.Call) {
 	o.Value("d,date", "DATE", "use DATE, such as 2026-03-01, @1772323200 or '2 days ago'", func(v string) { text, sources = &v, sources|1 })
 	o.Value("f,file", "FILE", "use each line of FILE as a DATE", func(v string) { list, sources = v, sources|2 })
 	o.Value("r,reference", "FILE", "use the time FILE was modified", func(v string) { reference, sources = v, sources|4 })
-	o.Optional("I,iso-8601", "UNIT", "ISO 8601, to the date, hours, minutes, seconds or ns", func(v string, _ bool) {
-		formats := [...]string{"%FT%H%:z", "%FT%R%:z", "%F", "%FT%T%:z", "%FT%T,%N%:z"}
-		setFormat(formats[c.Choice("--iso-8601", cmp.Or(v, "date"), "hours", "minutes", "date", "seconds", "ns")])
-	})
+	o.Optional("I,iso-8601", "UNIT", "ISO 8601, to the date, hours, minutes, seconds or ns", func(v string, _ bool) { setFormat(isoFormat(c, v)) })
 	o.Flag("R,rfc-email,rfc-822,rfc-2822", "as in mail headers", func() { setFormat("%a, %d %b %Y %T %z") })
 	o.Value("rfc-3339", "UNIT", "RFC 3339, to the date, seconds or ns", func(v string) {
 		setFormat([...]string{"%F", "%F %T%:z", "%F %T.%N%:z"}[c.Choice("--rfc-3339", v, "date", "seconds", "ns")])
@@ -89,4 +86,9 @@ func formatOperand(c *cli.Call, operand string, hasSource bool) string {
 		c.Fatalf("invalid date %s", cli.QuoteValue(operand))
 	}
 	return format
+}
+
+func isoFormat(c *cli.Call, unit string) string {
+	formats := [...]string{"%FT%H%:z", "%FT%R%:z", "%F", "%FT%T%:z", "%FT%T,%N%:z"}
+	return formats[c.Choice("--iso-8601", cmp.Or(unit, "date"), "hours", "minutes", "date", "seconds", "ns")]
 }
