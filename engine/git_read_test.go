@@ -142,9 +142,9 @@ func TestGitRefusesOptionsThatItLacks(t *testing.T) {
 	s := sandboxUnder(t, "extends: default")
 	expect(t, s, "git init -q /tmp/r; cd /tmp/r; echo a >a; git add a; git commit -qm one; git -c color.ui=never -c diff.relative=false grep a", 0, "a:a\n")
 	for command, named := range map[string]string{
-		"diff -B": "-B", "log --remerge-diff": "--remerge-diff", "log --color": "colour", "blame --reverse a": "--reverse", "blame --no-follow a": "--no-follow",
+		"diff -B": "-B", "log --remerge-diff": "--remerge-diff", "log --color --graph": "colour in --graph", "grep --color a": "colour", "blame --reverse a": "--reverse", "blame --no-follow a": "--no-follow",
 		"archive -o /tmp/a.zip HEAD": "format", "rev-parse --parseopt": "--parseopt", "worktree add /tmp/w": "worktree add",
-		"-c color.ui=always log": "color.ui", "-c diff.relative diff": "diff.relative",
+		"-c color.ui=always branch": "color.ui", "-c diff.relative diff": "diff.relative",
 	} {
 		expect(t, s, "! git "+command, 0, "", named, "not supported")
 	}

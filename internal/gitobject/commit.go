@@ -120,12 +120,13 @@ type Tag struct {
 	Name    string
 	Tagger  Signature // zero in the oldest tags
 	Message string
+	HasBody bool // whether an empty line followed the headers, as it was read
 }
 
 // ParseTag reads a tag's content.
 func ParseTag(data []byte) (t Tag, err error) {
 	headers, message := splitMessage(data)
-	t.Message = message
+	t.Message, t.HasBody = message, len(headers) < len(data)
 	for line := range strings.SplitSeq(headers, "\n") {
 		key, value, _ := strings.Cut(line, " ")
 		switch key {

@@ -108,7 +108,7 @@ const unheeded = `blame.markignoredlines blame.markunblamablelines diff.dirstat 
 func checkSetting(pair string) {
 	key, value, hasValue := strings.Cut(strings.ToLower(pair), "=")
 	isOff := hasValue && slices.Contains([]string{"", "false", "no", "off", "0", "short"}, value)
-	if (strings.HasPrefix(key, "color.") && value == "always") || (!isOff && slices.Contains(strings.Fields(unheeded), key)) {
+	if !isOff && slices.Contains(strings.Fields(unheeded), key) {
 		fail.Unsupported("-c " + pair)
 	}
 }
@@ -129,6 +129,7 @@ func run(c *cli.Call, settings repo.Settings, args []string) {
 	case command.needs == repository:
 		fail.Check(r.Missing)
 	}
+	chooseColor(r, args[0], settings.Config)
 	command.run(r, args[1:])
 }
 

@@ -92,6 +92,7 @@ func (m Merged) changesMode() bool {
 }
 
 func (o *Options) printMergedFile(m Merged, dense bool) {
+	o.RefuseColor("a combined diff")
 	header, names := o.mergedHeader(m, dense)
 	if slices.ContainsFunc(m, func(p *Pair) bool { return p.withheld(o.Repo) }) {
 		o.Out.String(header + "Hidden files differ: the sandbox withholds their content\n")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/leash/leash/internal/gitobject"
 	"github.com/leash/leash/tools/internal/cli"
+	"github.com/leash/leash/tools/internal/commands/git/internal/color"
 	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
 	"github.com/leash/leash/tools/internal/commands/git/internal/opts"
 	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
@@ -40,6 +41,7 @@ type Options struct {
 	Repo    *repo.Repo
 	Out     *cli.Writer
 	Format  Format
+	Color   color.Brush
 	Renames Renames
 	Text    textdiff.Options
 	// Abbrev is how many digits of an id are shown: 0 for all, and -1 for the usual number.
@@ -67,6 +69,7 @@ type Options struct {
 	signs                          [3]string
 	asText, reverse, fullIndex     bool
 	ignoreBlankLines, omitsDeleted bool
+	colorsMore                     bool // moved lines, or other faults of white space
 }
 
 // UsualAbbrev is the value of [Options.Abbrev] that leaves the choice to the repository.
@@ -75,7 +78,7 @@ const UsualAbbrev = -1
 // NewOptions returns the options that the configuration asks for.
 func NewOptions(r *repo.Repo) *Options {
 	o := &Options{
-		Repo: r, Out: r.Out, Renames: RenamesByConfig(r, "diff.renames"), Abbrev: UsualAbbrev,
+		Repo: r, Out: r.Out, Color: r.Color, Renames: RenamesByConfig(r, "diff.renames"), Abbrev: UsualAbbrev,
 		OldPrefix: "a/", NewPrefix: "b/", signs: [3]string{" ", "-", "+"},
 	}
 	o.layout = textdiff.Layout{Context: r.Config.Int("diff.context", 3), Gap: r.Config.Int("diff.interhunkcontext", 0)}
@@ -111,10 +114,11 @@ func (o *Options) Declare(p *opts.Parser) {
 		o.Repo.Out = o.Repo.WriterTo(f, name)
 		o.Out = o.Repo.Out
 	})
-	DeclareColor(p)
+	declareColor(p, &o.Color, o.Repo.CanColor)
 	p.NoEffect("ext-diff,textconv")
 	p.Flag("ita-invisible-in-index,rename-empty", func() {})
-	p.Optional("color-moved,color-moved-ws,ws-error-highlight,no-color-moved", "", func(string) {})
+	p.Optional("color-moved,color-moved-ws,ws-error-highlight", "", func(how string) { o.colorsMore = how != "no" })
+	opts.Assign(p, &o.colorsMore, false, "no-color-moved")
 	p.Optional("submodule", "log", func(format string) { o.submodules = opts.Choice("--submodule", format, "short log diff") })
 }
 
@@ -130,16 +134,6 @@ func Abbreviate(r *repo.Repo, id gitobject.ID, digits int) string {
 		return r.Short(id)
 	}
 	return r.Abbreviate(id, digits)
-}
-
-// DeclareColor declares --color. Output never goes to a terminal, and is never in colour.
-func DeclareColor(p *opts.Parser) {
-	p.Flag("no-color", func() {})
-	p.Optional("color", "always", func(when string) {
-		if opts.Choice("--color", when, "never auto always") == "always" {
-			fail.Unsupported("colour")
-		}
-	})
 }
 
 func (o *Options) declareFormats(p *opts.Parser) {

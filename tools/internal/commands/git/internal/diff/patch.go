@@ -8,6 +8,7 @@ import (
 
 	"github.com/leash/leash/internal/gitobject"
 	"github.com/leash/leash/internal/gitpatch"
+	"github.com/leash/leash/tools/internal/commands/git/internal/color"
 	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
 	"github.com/leash/leash/tools/internal/commands/git/internal/search"
 	"github.com/leash/leash/tools/internal/commands/git/internal/textdiff"
@@ -84,6 +85,7 @@ func (o *Options) printFile(p *Pair) {
 	}
 	binary := !same && !withheld && o.isBinary(p, before, after)
 	header, informs := o.header(p, o.fullIndex || (binary && o.Binary))
+	header = o.Color.Lines(color.Bold, header)
 	old, current := o.labels(p)
 	if !p.Old.Exists() {
 		old = noFile
@@ -102,7 +104,7 @@ func (o *Options) printFile(p *Pair) {
 	default:
 		c := o.compare(p, before, after, true)
 		if len(c.hunks) > 0 {
-			o.Out.String(header + "--- " + old + tabAfter(old) + "\n+++ " + current + tabAfter(current) + "\n")
+			o.Out.String(header + o.nameLine("--- ", old) + o.nameLine("+++ ", current))
 			o.printHunks(p, c)
 		} else if informs {
 			o.Out.String(header)
@@ -110,12 +112,13 @@ func (o *Options) printFile(p *Pair) {
 	}
 }
 
-// tabAfter ends a name that has a space, for other programs that read patches.
-func tabAfter(label string) string {
+// nameLine ends a name that has a space with a tab, for other programs that read patches.
+func (o *Options) nameLine(mark, label string) string {
+	line := o.Color.Paint(color.Bold, mark+label)
 	if strings.Contains(label, " ") {
-		return "\t"
+		return line + "\t\n"
 	}
-	return ""
+	return line + "\n"
 }
 
 func lineRange(start, end int) string {
@@ -144,7 +147,11 @@ func hunkHeader(h textdiff.Hunk) string {
 func (o *Options) printHunks(p *Pair, c comparison) {
 	byWords := o.words.mode != "" && o.words.mode != "none"
 	if byWords {
+		o.RefuseColor("a diff by words")
 		o.words.compiled = search.WordsFor(o.Repo, p.Old.Path, o.words.source)
+	} else if o.Color {
+		o.printColoredHunks(p, c)
+		return
 	}
 	for _, h := range c.hunks {
 		o.Out.String(hunkHeader(h))

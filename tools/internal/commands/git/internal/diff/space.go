@@ -72,6 +72,7 @@ func blanksAtEnd(text []string) (count int) {
 }
 
 func (o *Options) checkSpace(p *Pair) {
+	o.RefuseColor("--check")
 	if p.Status == Unmerged || p.withheld(o.Repo) {
 		return
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/leash/leash/internal/gitobject"
 	"github.com/leash/leash/internal/plural"
+	"github.com/leash/leash/tools/internal/commands/git/internal/color"
 	"github.com/leash/leash/tools/internal/commands/git/internal/opts"
 	"github.com/leash/leash/tools/internal/sys"
 	"github.com/leash/leash/tools/internal/width"
@@ -53,7 +54,7 @@ func (o *Options) counts(pairs []*Pair) (counts []Count) {
 		if p.Status != Unmerged && !c.Binary {
 			o.countLines(&c)
 		}
-		onlyIgnored := p.Status == Modified && p.Old.Mode == p.New.Mode && !c.Binary && c.Added+c.Removed == 0
+		onlyIgnored := p.Status == Modified && p.Old.Mode == p.New.Mode && !c.Binary && !p.New.Dirty && c.Added+c.Removed == 0
 		if !onlyIgnored && p.Old.Mode != gitobject.ModeTree && p.New.Mode != gitobject.ModeTree {
 			counts = append(counts, c)
 		}
@@ -65,7 +66,7 @@ func (o *Options) countLines(c *Count) {
 	before, after := c.Old.Content(o.Repo), c.New.Content(o.Repo)
 	c.Binary = IsBinary(o.Repo, c.Old.Path, before) || IsBinary(o.Repo, c.New.Path, after)
 	switch {
-	case c.Old.ID == c.New.ID && !c.New.Dirty:
+	case c.Old.ID == c.New.ID:
 	case c.Binary:
 		c.Removed, c.Added = len(before), len(after)
 	default:
@@ -235,7 +236,7 @@ func fit(name string, columns int) string {
 }
 
 // bar draws a change, with at least one mark for each side that has any.
-func (c columns) bar(added, removed int) string {
+func (c columns) bar(brush color.Brush, added, removed int) string {
 	scale := func(n int) int {
 		if n == 0 {
 			return 0
@@ -253,7 +254,7 @@ func (c columns) bar(added, removed int) string {
 			added, removed = total-scale(removed), scale(removed)
 		}
 	}
-	return strings.Repeat("+", added) + strings.Repeat("-", removed)
+	return brush.Paint(color.Green, strings.Repeat("+", added)) + brush.Paint(color.Red, strings.Repeat("-", removed))
 }
 
 func (o *Options) printTable(counts []Count) {
@@ -270,9 +271,10 @@ func (o *Options) printTable(counts []Count) {
 		case count.Added+count.Removed == 0 && count.Binary:
 			number = "Bin"
 		case count.Binary:
-			number, rest = "Bin", fmt.Sprintf(" %d -> %d bytes", count.Removed, count.Added)
+			before, after := o.Color.Paint(color.Red, strconv.Itoa(count.Removed)), o.Color.Paint(color.Green, strconv.Itoa(count.Added))
+			number, rest = "Bin", " "+before+" -> "+after+" bytes"
 		case count.Added+count.Removed > 0:
-			rest = " " + c.bar(count.Added, count.Removed)
+			rest = " " + c.bar(o.Color, count.Added, count.Removed)
 		}
 		o.Out.Printf(" %s | %*s%s\n", fit(o.label(count.Pair), c.name), c.number, number, rest)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/internal/gitobject"
+	"github.com/leash/leash/tools/internal/commands/git/internal/color"
 	"github.com/leash/leash/tools/internal/commands/git/internal/diff"
 	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
 	"github.com/leash/leash/tools/internal/commands/git/internal/pretty"
@@ -96,7 +97,7 @@ func (l *lister) drawUpToCommit() {
 // printCommit prints all of a commit but its changes. from is the parent that those are against, if it has to be said.
 func (l *lister) printCommit(n, from *revision.Node) {
 	if l.onlyIDs {
-		l.r.Out.Line([]byte(l.title(n, nil)), l.diff.LineEnd())
+		l.r.Out.Line([]byte(l.title("", n, nil)), l.diff.LineEnd())
 		return
 	}
 	if l.shownOne && !l.pretty.Terminates {
@@ -113,13 +114,13 @@ func (l *lister) printCommit(n, from *revision.Node) {
 	case l.pretty.Name == pretty.Email:
 		text = mailStart(n.ID) + text
 	case l.pretty.Name == pretty.Oneline && move != nil:
-		text = l.title(n, from) + " " + l.pretty.Selector(false) + ": " + move.Reason
+		text = l.title("", n, from) + " " + l.pretty.Selector(false) + ": " + move.Reason
 	case l.pretty.Name == pretty.Oneline:
-		text = l.title(n, from) + " " + text
+		text = l.title("", n, from) + " " + text
 	case move != nil:
-		text = "commit " + l.title(n, from) + "\nReflog: " + l.pretty.Selector(false) + " (" + move.Who.Who() + ")\nReflog message: " + move.Reason + "\n" + text
+		text = l.title("commit ", n, from) + "\nReflog: " + l.pretty.Selector(false) + " (" + move.Who.Who() + ")\nReflog message: " + move.Reason + "\n" + text
 	default:
-		text = "commit " + l.title(n, from) + "\n" + text
+		text = l.title("commit ", n, from) + "\n" + text
 	}
 	l.printText(text + l.note(n))
 	if l.pretty.Terminates && !l.pretty.IsEmpty() {
@@ -127,7 +128,7 @@ func (l *lister) printCommit(n, from *revision.Node) {
 	}
 }
 
-func (l *lister) title(n, from *revision.Node) string {
+func (l *lister) title(label string, n, from *revision.Node) string {
 	title := l.name(n.ID)
 	if mark := l.mark(n); mark != "" && l.graph == nil {
 		title = mark + " " + title
@@ -143,11 +144,12 @@ func (l *lister) title(n, from *revision.Node) string {
 	if from != nil {
 		title += " (from " + l.name(from.ID) + ")"
 	}
+	title = l.diff.Color.Paint(color.Yellow, label+title)
 	if l.showSource {
 		title += "\t" + n.Source
 	}
 	if l.decorate {
-		title += l.pretty.Decorations.Suffix(n.ID)
+		title += l.pretty.Decorations.Suffix(n.ID, l.diff.Color)
 	}
 	return title
 }

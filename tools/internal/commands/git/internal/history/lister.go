@@ -19,6 +19,7 @@ func (l *lister) listAll() { l.each(l.list) }
 
 // each passes the commits of the walk to list, which reports whether it printed one.
 func (l *lister) each(list func(*revision.Node) bool) {
+	l.checkColor()
 	if l.graph != nil {
 		l.diff.Out = cli.NewWriter(&graphWriter{l: l}, fail.Check)
 	}
@@ -30,6 +31,20 @@ func (l *lister) each(list func(*revision.Node) bool) {
 		}
 	}
 	l.diff.Finish()
+}
+
+// checkColor refuses colours where git would use more of them than there are here.
+func (l *lister) checkColor() {
+	switch {
+	case l.graph != nil:
+		l.diff.RefuseColor("--graph")
+	case len(l.ranges) > 0:
+		l.diff.RefuseColor("-L")
+	case strings.Contains(l.pretty.Template, "%C"):
+		l.diff.RefuseColor("a format")
+	case l.walk.FiltersText() && l.pretty.Name != pretty.Oneline && l.pretty.Name != pretty.Custom:
+		l.diff.RefuseColor("what --grep, --author or --committer matches")
+	}
 }
 
 // list prints a commit, and reports whether it was one to print.
@@ -140,7 +155,7 @@ func (l *lister) parentTree(n *revision.Node) gitobject.ID {
 func (l *lister) changeID(n *revision.Node) gitobject.ID {
 	var patch strings.Builder
 	o := diff.NewOptions(l.r)
-	o.Out, o.Format = cli.NewWriter(&patch, fail.Check), diff.Patch
+	o.Out, o.Format, o.Color = cli.NewWriter(&patch, fail.Check), diff.Patch, false
 	o.Print(diff.Trees(l.r, l.parentTree(n), n.Tree, l.spec))
 	o.Out.Flush()
 	var essence []byte

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/leash/leash/internal/gitobject"
+	"github.com/leash/leash/tools/internal/commands/git/internal/color"
 	"github.com/leash/leash/tools/internal/commands/git/internal/diff"
 	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
 	"github.com/leash/leash/tools/internal/commands/git/internal/pretty"
@@ -93,13 +94,16 @@ func (l *lister) showUnlessCommit(tip revision.Tip) (commit gitobject.ID) {
 			return commit
 		}
 		tag := r.Tag(id)
-		r.Out.String("tag " + tag.Name + "\n" + l.tagger(tag.Tagger) + "\n" + tag.Message)
+		r.Out.String(l.diff.Color.Paint(color.Yellow, "tag "+tag.Name) + "\n" + l.tagger(tag.Tagger))
+		if tag.HasBody {
+			r.Out.String("\n" + tag.Message)
+		}
 		id, l.shownOne = tag.Object, true
 	}
 }
 
 func (l *lister) showTree(name string, id gitobject.ID) {
-	l.r.Out.String("tree " + name + "\n\n")
+	l.r.Out.String(l.diff.Color.Paint(color.Yellow, "tree "+name) + "\n\n")
 	for _, e := range l.r.Tree(id) {
 		l.r.Out.Bytes(e.Name)
 		if e.Mode == gitobject.ModeTree {

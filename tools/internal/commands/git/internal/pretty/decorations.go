@@ -6,6 +6,7 @@ import (
 
 	"github.com/leash/leash/internal/gitobject"
 	"github.com/leash/leash/internal/glob"
+	"github.com/leash/leash/tools/internal/commands/git/internal/color"
 	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
 )
 
@@ -54,7 +55,9 @@ func (d *Decorations) load() {
 }
 
 // Of returns the names of a commit, with commas between them.
-func (d *Decorations) Of(id gitobject.ID) string {
+func (d *Decorations) Of(id gitobject.ID) string { return d.painted(id, false) }
+
+func (d *Decorations) painted(id gitobject.ID, brush color.Brush) string {
 	if d.names == nil {
 		d.load()
 	}
@@ -68,14 +71,30 @@ func (d *Decorations) Of(id gitobject.ID) string {
 		switch {
 		case name == current:
 		case name == "HEAD" && current != "":
-			labels = append(labels, "HEAD -> "+d.label(current))
+			labels = append(labels, brush.Paint(color.BoldCyan, "HEAD -> ")+brush.Paint(color.BoldGreen, d.label(current)))
 		case strings.HasPrefix(name, repo.Tags):
-			labels = append(labels, "tag: "+d.label(name))
+			labels = append(labels, brush.Paint(color.BoldYellow, "tag: "+d.label(name)))
 		default:
-			labels = append(labels, d.label(name))
+			labels = append(labels, brush.Paint(colorOf(name), d.label(name)))
 		}
 	}
-	return strings.Join(labels, ", ")
+	return strings.Join(labels, brush.Paint(color.Yellow, ", "))
+}
+
+func colorOf(name string) color.Code {
+	switch {
+	case name == "HEAD":
+		return color.BoldCyan
+	case name == repo.Stash:
+		return color.BoldMagenta
+	case strings.HasPrefix(name, "refs/heads/"):
+		return color.BoldGreen
+	case strings.HasPrefix(name, "refs/remotes/"):
+		return color.BoldRed
+	case strings.HasPrefix(name, "refs/"):
+		return color.Plain
+	}
+	return color.BoldBlue // grafted or replaced
 }
 
 func (d *Decorations) label(name string) string {
@@ -86,9 +105,9 @@ func (d *Decorations) label(name string) string {
 }
 
 // Suffix returns the names of a commit in brackets after a space, or "".
-func (d *Decorations) Suffix(id gitobject.ID) string {
-	if names := d.Of(id); names != "" {
-		return " (" + names + ")"
+func (d *Decorations) Suffix(id gitobject.ID, brush color.Brush) string {
+	if names := d.painted(id, brush); names != "" {
+		return brush.Paint(color.Yellow, " (") + names + brush.Paint(color.Yellow, ")")
 	}
 	return ""
 }

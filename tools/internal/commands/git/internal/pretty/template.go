@@ -177,7 +177,7 @@ func (e *expansion) simple(letter byte) (string, bool) {
 	case 'B':
 		return n.Message, true
 	case 'd':
-		return e.Decorations.Suffix(n.ID), true
+		return e.Decorations.Suffix(n.ID, false), true
 	case 'D':
 		return e.Decorations.Of(n.ID), true
 	case 'N':

@@ -10,6 +10,7 @@ import (
 	"github.com/leash/leash/internal/gitobject"
 	"github.com/leash/leash/internal/gitstore"
 	"github.com/leash/leash/tools/internal/cli"
+	"github.com/leash/leash/tools/internal/commands/git/internal/color"
 	"github.com/leash/leash/tools/internal/commands/git/internal/dates"
 	"github.com/leash/leash/tools/internal/commands/git/internal/fail"
 	"github.com/leash/leash/tools/internal/commands/git/internal/index"
@@ -34,6 +35,9 @@ type Repo struct {
 	Missing error
 	// GivenGitDir is the folder that --git-dir or GIT_DIR names, or "".
 	GivenGitDir string
+	// CanColor is set if the command has colours, and Color if the settings turn them on.
+	CanColor bool
+	Color    color.Brush
 
 	watched    map[string]fileVersion
 	hostConfig Config

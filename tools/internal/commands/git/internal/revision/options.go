@@ -127,6 +127,11 @@ type messageFilter struct {
 	required          []*search.Pattern
 }
 
+// FiltersText reports whether commits are chosen by their messages or their people.
+func (o *Options) FiltersText() bool {
+	return len(o.filter.authors)+len(o.filter.committers)+len(o.filter.messages) > 0
+}
+
 func (f *messageFilter) compile(ignoreCase bool) {
 	options := regex.Options{Syntax: f.syntax, IgnoreCase: ignoreCase, Multiline: true}
 	anyOf := func(sources ...string) *search.Pattern {

@@ -2,10 +2,12 @@ package status
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/leash/leash/internal/plural"
+	"github.com/leash/leash/tools/internal/commands/git/internal/color"
 	"github.com/leash/leash/tools/internal/commands/git/internal/diff"
 	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
 	"github.com/leash/leash/tools/internal/commands/git/internal/worktree"
@@ -23,10 +25,21 @@ func (s *Report) printLongBranch(branch string) {
 	}
 }
 
+func (s *Report) printDetached() {
+	line := Detached(s.r)
+	name := line[strings.LastIndexByte(line, ' ')+1:]
+	s.r.Println(s.r.Color.Paint(color.Red, cmp.Or(strings.TrimSuffix(line, name), "Not currently on any branch.")) + name)
+}
+
+// printEntry prints a line of one of the lists.
+func (s *Report) printEntry(code color.Code, text, aside string) {
+	s.r.Println("\t" + s.r.Color.Paint(code, text) + aside)
+}
+
 func (s *Report) printLong() {
 	r := s.r
 	if branch := r.Branch(); branch == "" {
-		r.Println(cmp.Or(Detached(r), "Not currently on any branch."))
+		s.printDetached()
 	} else {
 		s.printLongBranch(branch)
 	}
@@ -130,12 +143,13 @@ var changeWords = map[byte]string{
 	diff.Renamed: "renamed", diff.TypeChanged: "typechange",
 }
 
-func (s *Report) printChanges(pairs []*diff.Pair, looks map[string]worktree.File) {
+func (s *Report) printChanges(code color.Code, pairs []*diff.Pair, looks map[string]worktree.File) {
 	for _, p := range pairs {
 		name := s.r.Quote(s.shown(p.New.Path))
 		if p.Old.Path != p.New.Path {
 			name = s.r.Quote(s.shown(p.Old.Path)) + " -> " + name
 		}
+		aside := ""
 		if look, isSubmodule := looks[p.New.Path]; isSubmodule {
 			var notes []string
 			for i, is := range [...]bool{look.ID != p.Old.ID, look.Modified, look.Untracked} {
@@ -143,9 +157,9 @@ func (s *Report) printChanges(pairs []*diff.Pair, looks map[string]worktree.File
 					notes = append(notes, [...]string{"new commits", "modified content", "untracked content"}[i])
 				}
 			}
-			name += " (" + strings.Join(notes, ", ") + ")"
+			aside = " (" + strings.Join(notes, ", ") + ")"
 		}
-		s.r.Out.Printf("\t%-12s%s\n", changeWords[p.Status]+":", name)
+		s.printEntry(code, fmt.Sprintf("%-12s%s", changeWords[p.Status]+":", name), aside)
 	}
 	s.r.Println("")
 }
@@ -154,7 +168,7 @@ func (s *Report) printStaged() {
 	if len(s.staged) > 0 {
 		s.r.Println("Changes to be committed:")
 		s.hintUnstage()
-		s.printChanges(s.staged, nil)
+		s.printChanges(color.Green, s.staged, nil)
 	}
 }
 
@@ -177,7 +191,7 @@ func (s *Report) printUnmerged() {
 		s.hint(`use "git add/rm <file>..." as appropriate to mark resolution`)
 	}
 	for _, path := range s.unmerged {
-		s.r.Out.Printf("\t%-17s%s\n", s.conflictOf(path).words+":", s.r.Quote(s.shown(path)))
+		s.printEntry(color.Red, fmt.Sprintf("%-17s%s", s.conflictOf(path).words+":", s.r.Quote(s.shown(path))), "")
 	}
 	s.r.Println("")
 }
@@ -196,7 +210,7 @@ func (s *Report) printUnstaged() {
 	if slices.ContainsFunc(s.unstaged, func(p *diff.Pair) bool { return p.New.Dirty }) {
 		s.hint("commit or discard the untracked or modified content in submodules")
 	}
-	s.printChanges(s.unstaged, s.looks)
+	s.printChanges(color.Red, s.unstaged, s.looks)
 }
 
 func (s *Report) printPaths(title, command string, paths []string) {
@@ -206,7 +220,7 @@ func (s *Report) printPaths(title, command string, paths []string) {
 	s.r.Println(title + ":")
 	s.hint(`use "git ` + command + ` <file>..." to include in what will be committed`)
 	for _, path := range paths {
-		s.r.Println("\t" + s.r.Quote(s.shown(path)))
+		s.printEntry(color.Red, s.r.Quote(s.shown(path)), "")
 	}
 	s.r.Println("")
 }

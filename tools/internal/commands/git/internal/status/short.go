@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/internal/gitobject"
+	"github.com/leash/leash/tools/internal/commands/git/internal/color"
 	"github.com/leash/leash/tools/internal/commands/git/internal/diff"
 	"github.com/leash/leash/tools/internal/commands/git/internal/index"
 	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
@@ -93,33 +94,48 @@ func (s *Report) printShort() {
 		} else if rename != nil {
 			name = s.word(rename.Old.Path) + " -> " + name
 		}
-		s.endRecord(code + " " + name)
+		s.endRecord(s.paintCode(code, w) + " " + name)
 	}
-	s.printOthers("?? ", "!! ")
+	s.printOthers("??", "!!")
+}
+
+func (s *Report) paintCode(code string, w row) string {
+	if w == (row{}) {
+		return s.r.Color.Paint(color.Red, code)
+	}
+	staged, unstaged := code[:1], code[1:]
+	if w.staged != nil {
+		staged = s.r.Color.Paint(color.Green, staged)
+	}
+	if w.unstaged != nil {
+		unstaged = s.r.Color.Paint(color.Red, unstaged)
+	}
+	return staged + unstaged
 }
 
 func (s *Report) printOthers(untracked, ignored string) {
 	for _, path := range s.found.Untracked {
-		s.endRecord(untracked + s.word(path))
+		s.endRecord(s.r.Color.Paint(color.Red, untracked) + " " + s.word(path))
 	}
 	for _, path := range s.found.Ignored {
-		s.endRecord(ignored + s.word(path))
+		s.endRecord(s.r.Color.Paint(color.Red, ignored) + " " + s.word(path))
 	}
 }
 
 func (s *Report) branchLine() string {
 	line := s.r.Branch()
 	if line == "" {
-		return "HEAD (no branch)"
+		return s.r.Color.Paint(color.Red, "HEAD (no branch)")
 	}
 	t := TrackingOf(s.r, line)
+	line = s.r.Color.Paint(color.Green, line)
 	if s.r.Head() == nil {
 		line = "No commits yet on " + line
 	}
 	if t.Upstream != "" {
-		line += "..." + t.Upstream
+		line += "..." + s.r.Color.Paint(color.Red, t.Upstream)
 	}
-	if distance := t.Distance(); distance != "" {
+	if distance := t.paintedDistance(s.r.Color); distance != "" {
 		line += " [" + distance + "]"
 	}
 	return line
@@ -166,7 +182,7 @@ func (s *Report) printV2() {
 		s.endRecord(fmt.Sprintf("u %s N... %s %s %s %s %s %s %s %s", s.conflictOf(path).code,
 			stages[1].Mode, stages[2].Mode, stages[3].Mode, working.Mode, stages[1].ID, stages[2].ID, stages[3].ID, s.word(path)))
 	}
-	s.printOthers("? ", "! ")
+	s.printOthers("?", "!")
 }
 
 func (s *Report) printV2Change(path string, w row) {

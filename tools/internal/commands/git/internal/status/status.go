@@ -128,6 +128,7 @@ func (s *Report) Print() bool {
 	if s.nul && s.format != porcelainV2 {
 		s.format = porcelain
 	}
+	s.r.Color = s.r.Color && s.format != porcelain && s.format != porcelainV2
 	switch s.format {
 	case short, porcelain:
 		s.printShort()

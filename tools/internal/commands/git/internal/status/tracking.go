@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/leash/leash/internal/plural"
+	"github.com/leash/leash/tools/internal/commands/git/internal/color"
 	"github.com/leash/leash/tools/internal/commands/git/internal/repo"
 	"github.com/leash/leash/tools/internal/commands/git/internal/revision"
 )
@@ -32,16 +33,18 @@ func TrackingOf(r *repo.Repo, branch string) (t Tracking) {
 }
 
 // Distance returns "ahead 1, behind 2" or the like, or "" if the two are level.
-func (t Tracking) Distance() string {
+func (t Tracking) Distance() string { return t.paintedDistance(false) }
+
+func (t Tracking) paintedDistance(brush color.Brush) string {
 	var parts []string
 	if t.Gone {
 		return "gone"
 	}
 	if t.Ahead > 0 {
-		parts = append(parts, fmt.Sprint("ahead ", t.Ahead))
+		parts = append(parts, "ahead "+brush.Paint(color.Green, fmt.Sprint(t.Ahead)))
 	}
 	if t.Behind > 0 {
-		parts = append(parts, fmt.Sprint("behind ", t.Behind))
+		parts = append(parts, "behind "+brush.Paint(color.Red, fmt.Sprint(t.Behind)))
 	}
 	return strings.Join(parts, ", ")
 }
