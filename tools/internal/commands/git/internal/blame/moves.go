@@ -35,6 +35,9 @@ func (m *moves) declare(p *opts.Parser) {
 		m.reach, m.leastMoved = max(m.reach, inSameFile), cmp.Or(opts.Number(least), m.leastMoved)
 	})
 	p.Optional("C", "0", func(least string) {
+		if strings.Trim(least, "CM") == "" { // git takes -CCC for one -C without a number
+			least = "0"
+		}
 		m.reach, m.leastCopied = max(m.reach+1, inChangedFiles), cmp.Or(opts.Number(least), m.leastCopied)
 	})
 }

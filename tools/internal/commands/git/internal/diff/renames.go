@@ -185,8 +185,25 @@ type match struct {
 
 func betterFirst(a, b match) int { return cmp.Or(b.score-a.score, b.sameName-a.sameName) }
 
+// bestSources keeps a few matches. As in git, a better one takes the place of the worst, and their places settle ties.
+func (n *renamer) bestSources(sources []*candidate, target *candidate) (best []match) {
+	const kept = 4
+	for _, s := range sources {
+		m := match{s, target, n.similarity(s, target, n.MinScore), nameScore(s, target)}
+		if len(best) < kept {
+			best = append(best, m)
+			continue
+		}
+		worst := slices.MaxFunc(best, betterFirst)
+		if betterFirst(m, worst) < 0 {
+			best[slices.Index(best, worst)] = m
+		}
+	}
+	return slices.DeleteFunc(best, func(m match) bool { return m.score < n.MinScore })
+}
+
 func (n *renamer) matchSimilar() {
-	const usualLimit, keptPerTarget = 1000, 4
+	const usualLimit = 1000
 	sources, targets := n.open()
 	if limit := cmp.Or(n.Limit, usualLimit); limit > 0 && len(sources)*len(targets) > limit*limit {
 		n.r.Stderrf("warning: exhaustive rename detection was skipped due to too many files.\n")
@@ -194,14 +211,7 @@ func (n *renamer) matchSimilar() {
 	}
 	var all []match
 	for _, t := range targets {
-		var best []match
-		for _, s := range sources {
-			if score := n.similarity(s, t, n.MinScore); score >= n.MinScore {
-				best = append(best, match{s, t, score, nameScore(s, t)})
-			}
-		}
-		slices.SortStableFunc(best, betterFirst)
-		all = append(all, best[:min(len(best), keptPerTarget)]...)
+		all = append(all, n.bestSources(sources, t)...)
 	}
 	slices.SortStableFunc(all, betterFirst)
 	for _, reuse := range slices.Compact([]bool{false, n.Copies}) {

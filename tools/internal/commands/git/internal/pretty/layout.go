@@ -106,7 +106,7 @@ func (w Wrapping) fill(text string, used int) (line, rest string) {
 	const tabStop = 8
 	gap := ""
 	for {
-		end := strings.IndexAny(text+" ", " \t\n")
+		end := strings.IndexAny(text+" ", " \t\r\n")
 		used += width.String(text[:end])
 		if used > w.Width && line+gap != "" {
 			return line + "\n", text
@@ -122,6 +122,9 @@ func (w Wrapping) fill(text string, used int) (line, rest string) {
 		case gap == "\n" && strings.HasPrefix(text, "\n"):
 			return line + "\n\n", text[1:]
 		case gap == "\n" && (text == "" || FileName(text[:1]) == "" || text[0] == '_'):
+			if text != "" && strings.Contains(" \t\r", text[:1]) { // git takes it for the gap at which the line broke
+				text = text[1:]
+			}
 			return line + "\n", text
 		case gap == "\n":
 			line, gap = line+" ", ""
