@@ -197,12 +197,7 @@ func (o *options) adopt(ctx context.Context, old string) (err error) {
 	if err != nil {
 		return err
 	}
-	policy, err := o.loadPolicy()
-	if err != nil {
-		return err
-	}
-	policy.Mounts, policy.MCPServers = nil, nil
-	e, err := engine.New(engine.Config{Policy: policy})
+	e, err := o.engineForStates()
 	if err != nil {
 		return err
 	}

@@ -19,12 +19,7 @@ func statusCommand(o *options) *cobra.Command {
 }
 
 func (o *options) status(ctx context.Context) (err error) {
-	policy, err := o.loadPolicy()
-	if err != nil {
-		return err
-	}
-	policy.Mounts, policy.MCPServers = nil, nil
-	e, err := engine.New(engine.Config{Policy: policy})
+	e, err := o.engineForStates()
 	if err != nil {
 		return err
 	}
@@ -51,6 +46,16 @@ func (o *options) status(ctx context.Context) (err error) {
 		warn("no edits are pending")
 	}
 	return errors.Join(printLines(lines), problems)
+}
+
+// engineForStates makes an engine that opens state files with the mounts that each one records, and starts no server.
+func (o *options) engineForStates() (*engine.Engine, error) {
+	policy, err := o.loadPolicy()
+	if err != nil {
+		return nil, err
+	}
+	policy.Mounts, policy.MCPServers = nil, nil
+	return engine.New(engine.Config{Policy: policy})
 }
 
 func countChanges(ctx context.Context, e *engine.Engine, state engine.State) (count int, err error) {
