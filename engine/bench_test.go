@@ -70,7 +70,7 @@ func BenchmarkSoak(b *testing.B) {
 					}
 					ctx, cancel := context.WithTimeout(b.Context(), limit)
 					r, err := s.Run(ctx, scripts[which])
-					if ctx.Err() == nil && (err != nil || r.ExitCode != 0 && r.ExitCode != 2) {
+					if ctx.Err() == nil && (err != nil || (r.ExitCode != 0 && r.ExitCode != 2)) {
 						b.Errorf("%s: %+v, %v", scripts[which], r, err)
 					}
 					cancel()

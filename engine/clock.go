@@ -25,7 +25,8 @@ func startClock(limit time.Duration, expire func()) *clock {
 func (c *clock) pause() (resume func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.pauses++; c.pauses == 1 {
+	c.pauses++
+	if c.pauses == 1 {
 		c.timer.Stop()
 		c.left -= time.Since(c.resumed)
 	}
@@ -33,7 +34,8 @@ func (c *clock) pause() (resume func()) {
 	return func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		if c.pauses--; c.pauses == 0 {
+		c.pauses--
+		if c.pauses == 0 {
 			if waited := time.Since(paused); waited < shortestPause {
 				c.left -= waited
 			}

@@ -70,7 +70,8 @@ func TestLongOutputKeepsBothEndsAndIsSaved(t *testing.T) {
 	}
 	expect(t, s, "wc -l < "+strings.TrimSuffix(marker[strings.LastIndex(marker, " ")+1:], "]"), 0, "10000\n")
 	for range 10 {
-		if r, _ = s.Run(t.Context(), "printf 'é%.0s' {1..100000}"); strings.ToValidUTF8(r.Stdout, "") != r.Stdout || !strings.Contains(r.Stdout, "the first 131072 bytes") {
+		r, _ = s.Run(t.Context(), "printf 'é%.0s' {1..100000}")
+		if strings.ToValidUTF8(r.Stdout, "") != r.Stdout || !strings.Contains(r.Stdout, "the first 131072 bytes") {
 			t.Fatalf("got %q", r.Stdout)
 		}
 	}
@@ -107,7 +108,8 @@ func TestHomeIsNotMountedByAccident(t *testing.T) {
 	t.Setenv("HOME", home)
 	t.Setenv("USERPROFILE", home)
 	s := newSandbox(t, e, engine.SandboxConfig{})
-	if expect(t, s, "echo *", 0, "*\n"); len(s.Notices()) != 1 || !strings.Contains(s.Notices()[0], "--mount") {
+	expect(t, s, "echo *", 0, "*\n")
+	if len(s.Notices()) != 1 || !strings.Contains(s.Notices()[0], "--mount") {
 		t.Errorf("the notices are %q", s.Notices())
 	}
 	expect(t, newSandbox(t, e, engine.SandboxConfig{Mounts: []engine.Mount{{Source: "."}}}), "echo *", 0, "diary\n")
@@ -184,7 +186,8 @@ func TestCompilationCache(t *testing.T) {
 		must(t, errors.Join(s.Close(), e.Close()))
 	}
 	for i, script := range []string{"echo x", "echo x | cat", "echo x | cat"} {
-		if run(cache, script); compiled != min(i, 1) {
+		run(cache, script)
+		if compiled != min(i, 1) {
 			t.Errorf("after run %d, %d modules were compiled", i, compiled)
 		}
 	}

@@ -32,7 +32,7 @@ func (s *Size) UnmarshalText(text []byte) error {
 	number, unit, ok := splitQuantity(string(text))
 	bytes := number * sizeUnits[unit]
 	// A fraction without a unit is a thousands separator, as in 30.000.
-	if !ok || bytes < 1 || bytes > 1<<50 || sizeUnits[unit] == 1 && strings.Contains(string(text), ".") {
+	if !ok || bytes < 1 || bytes > 1<<50 || (sizeUnits[unit] == 1 && strings.Contains(string(text), ".")) {
 		return fmt.Errorf("%q is not a positive size such as 1048576 or 1MiB", text)
 	}
 	*s = Size(bytes)
@@ -107,7 +107,7 @@ func (r *Rate) UnmarshalText(text []byte) error {
 	number, period, _ := strings.Cut(strings.Replace(lower, " per ", "/", 1), "/")
 	count, err := strconv.Atoi(strings.TrimSpace(number))
 	length := Duration(timeUnit(strings.TrimSpace(period)))
-	if err != nil || count < 1 || length == 0 && length.UnmarshalText([]byte(period)) != nil {
+	if err != nil || count < 1 || (length == 0 && length.UnmarshalText([]byte(period)) != nil) {
 		return fmt.Errorf("%q is not a rate such as 600/minute, or none", text)
 	}
 	*r = Rate{count, time.Duration(length)}

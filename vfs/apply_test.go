@@ -107,7 +107,8 @@ func TestApplyLeavesOut(t *testing.T) {
 	write(t, f, "/work/.git/HEAD", "y")
 	must(t, f.MkdirAll("/work/sub/.GIT/hooks", 0o755))
 	plan, err := apply(f, PlanOptions{Selection: Selection{Paths: []string{"/work"}}, PersonNamedPaths: true})
-	if must(t, err); fmt.Sprint(plan.Changes) != "[A /work/here A /work/sub/fine]" || len(plan.LeftOut) != 9 {
+	must(t, err)
+	if fmt.Sprint(plan.Changes) != "[A /work/here A /work/sub/fine]" || len(plan.LeftOut) != 9 {
 		t.Errorf("applied %v, and left out %v", plan.Changes, plan.LeftOut)
 	}
 	named := PlanOptions{Selection: Selection{Paths: []string{"/work/.git"}}}
@@ -150,7 +151,8 @@ type failingFs struct {
 }
 
 func (f *failingFs) unless(change func() error) error {
-	if f.left--; f.left < 0 {
+	f.left--
+	if f.left < 0 {
 		return errno.ENOSPC
 	}
 	return change()
@@ -189,7 +191,8 @@ func TestApplyingAgainFinishesAfterAFailureAtAnyPoint(t *testing.T) {
 			t.Errorf("after %d changes a holds %q", allowed, data)
 		}
 		source.left = 1000
-		if _, err = apply(f, PlanOptions{}); err != nil || describeTree(t, osFs, dir) != want {
+		_, err = apply(f, PlanOptions{})
+		if err != nil || describeTree(t, osFs, dir) != want {
 			t.Fatalf("after %d changes: %v\n%s", allowed, err, describeTree(t, osFs, dir))
 		}
 	}

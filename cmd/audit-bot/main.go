@@ -59,7 +59,8 @@ func main() {
 	if err == nil {
 		err = run(ctx, s, os.Stderr)
 	}
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "audit-bot:", printable.Text(err.Error()))
 		os.Exit(1)
 	}

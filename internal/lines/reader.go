@@ -38,7 +38,8 @@ func (r *Reader) Next() (line []byte, ok bool) {
 			r.start += i + 1
 			return pending[:i:i], true
 		}
-		if searched = len(pending); !r.Fill() {
+		searched = len(pending)
+		if !r.Fill() {
 			return r.rest()
 		}
 	}
@@ -53,7 +54,8 @@ func (r *Reader) Block() (block []byte, ok bool) {
 			r.start += i
 			return pending[:i:i], true
 		}
-		if searched = len(pending); !r.Fill() {
+		searched = len(pending)
+		if !r.Fill() {
 			return r.rest()
 		}
 	}

@@ -32,7 +32,8 @@ func (w *rewriter) code() error {
 		}
 		body := &wasm.Reader{Rest: r.Sized()}
 		out = wasm.AppendSized(out, w.body(body, w.parameters[w.functionTypes[next]], !w.trusted || recursive[next]))
-		if next++; body.Err != nil {
+		next++
+		if body.Err != nil {
 			r.Fail(body.Err)
 		}
 		return out

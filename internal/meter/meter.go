@@ -144,7 +144,8 @@ func (w *rewriter) expression(r *wasm.Reader, out []byte) []byte {
 		if in.Op == wasm.RefFunc {
 			in.Raw = wasm.Indexed(nil, in.Op, w.function(r, uint32(in.Arg)))
 		}
-		if out = append(out, in.Raw...); in.Op == wasm.End {
+		out = append(out, in.Raw...)
+		if in.Op == wasm.End {
 			break
 		}
 	}

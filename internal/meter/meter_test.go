@@ -32,7 +32,8 @@ func run(t *testing.T, binary []byte) (result uint64, err error) {
 	refuels := 0
 	_, err = runtime.NewHostModuleBuilder(HostModule).
 		NewFunctionBuilder().WithFunc(func(context.Context) uint32 {
-		if refuels++; refuels > 5 {
+		refuels++
+		if refuels > 5 {
 			panic(errOutOfFuel)
 		}
 		return 1000

@@ -78,7 +78,8 @@ func (b *backtracker) search(text []byte, from int, longest bool) (bool, error) 
 	first := b.firstSet(0)
 	for at := from; at <= len(text); at = max(at+1, b.skipTo) {
 		if f := b.re.filter; f != nil && f.prefix {
-			if at = f.find(text, at); at < 0 {
+			at = f.find(text, at)
+			if at < 0 {
 				break
 			}
 		}
@@ -87,8 +88,11 @@ func (b *backtracker) search(text []byte, from int, longest bool) (bool, error) 
 			c := text[at]
 			if c >= utf8.RuneSelf && !b.re.opt.Bytes {
 				_, size = decode(text[at:])
-			} else if b.skipTo = 0; first != nil && !first.narrow[c] {
-				continue
+			} else {
+				b.skipTo = 0
+				if first != nil && !first.narrow[c] {
+					continue
+				}
 			}
 		}
 		found := b.attempt(at)
@@ -185,9 +189,11 @@ func (b *backtracker) run(pc, pos int) int {
 		case opChar:
 			if pos < len(text) && in.set.narrow[text[pos]] {
 				pos++
-			} else if ok = pos < len(text) && text[pos] >= utf8.RuneSelf; ok {
+			} else if pos < len(text) && text[pos] >= utf8.RuneSelf {
 				size := b.wideSize(in.set, pos)
 				pos, ok = pos+size, size > 0
+			} else {
+				ok = false
 			}
 		case opStar:
 			if memoized && b.tried(pc-1, pos) {
@@ -201,11 +207,13 @@ func (b *backtracker) run(pc, pos int) int {
 			if pos < len(text) && (memoized || text[pos] >= utf8.RuneSelf) {
 				pos = b.star(text, pc-1, pos)
 			}
-			if b.steps -= (pos - floor) / 4; pos > floor {
+			b.steps -= (pos - floor) / 4
+			if pos > floor {
 				b.choices = append(b.choices, choice{int32(pc), int32(pos - 1), int32(floor)})
 			}
 		case opSplit:
-			if ok = !memoized || !b.tried(pc-1, pos); ok {
+			ok = !memoized || !b.tried(pc-1, pos)
+			if ok {
 				b.choices = append(b.choices, choice{in.y, int32(pos), int32(pos)})
 				pc = int(in.x)
 			}
@@ -221,7 +229,8 @@ func (b *backtracker) run(pc, pos int) int {
 		case opMatch:
 			if (b.mustEnd < 0 || pos == b.mustEnd) && pos > b.best[1] {
 				copy(b.best, b.slots)
-				if b.best[1] = pos; !b.longest || pos == len(text) {
+				b.best[1] = pos
+				if !b.longest || pos == len(text) {
 					return pos
 				}
 			}
@@ -230,7 +239,8 @@ func (b *backtracker) run(pc, pos int) int {
 			pc, pos, ok = b.uncommon(in, pc, pos)
 		}
 		if !ok {
-			if pc, pos = b.retreat(base); pc < 0 {
+			pc, pos = b.retreat(base)
+			if pc < 0 {
 				return -1
 			}
 		}
@@ -254,7 +264,7 @@ func (b *backtracker) star(text []byte, pc, pos int) int {
 		if !set.narrow[text[pos]] {
 			size = b.wideSize(set, pos)
 		}
-		if size == 0 || len(b.memo) > 0 && b.tried(pc, pos+size) {
+		if size == 0 || (len(b.memo) > 0 && b.tried(pc, pos+size)) {
 			break
 		}
 		pos += size
@@ -278,12 +288,13 @@ func (b *backtracker) retreat(base int) (pc, pos int) {
 			next, floor := b.firstSet(pc), int(top.floor)
 			for ; pos > floor; pos-- {
 				c := b.text[pos]
-				if c < utf8.RuneSelf && (next == nil || next.narrow[c]) || c >= utf8.RuneSelf && (b.re.opt.Bytes || utf8.RuneStart(c)) {
+				if (c < utf8.RuneSelf && (next == nil || next.narrow[c])) || (c >= utf8.RuneSelf && (b.re.opt.Bytes || utf8.RuneStart(c))) {
 					break
 				}
 			}
 			b.steps -= (int(top.pos) - pos) / 4
-			if top.pos = int32(pos - 1); pos > floor {
+			top.pos = int32(pos - 1)
+			if pos > floor {
 				return pc, pos
 			}
 		}
@@ -354,7 +365,7 @@ func (b *backtracker) backref(group int, fold bool, pos int) int {
 			want, wantSize = decode(b.text[start:end])
 			got, gotSize = decode(b.text[pos:])
 		}
-		if want != got && (!fold || b.re.opt.Bytes && want >= utf8.RuneSelf || !foldsTo(got, between(want, want))) {
+		if want != got && (!fold || (b.re.opt.Bytes && want >= utf8.RuneSelf) || !foldsTo(got, between(want, want))) {
 			return -1
 		}
 		start, pos = start+wantSize, pos+gotSize

@@ -78,7 +78,7 @@ func union(members []predicate) predicate {
 
 func isLetter(r rune) bool { return 'a' <= r|0x20 && r|0x20 <= 'z' }
 func isDigit(r rune) bool  { return '0' <= r && r <= '9' }
-func isHex(r rune) bool    { return isDigit(r) || 'a' <= r|0x20 && r|0x20 <= 'f' }
+func isHex(r rune) bool    { return isDigit(r) || ('a' <= r|0x20 && r|0x20 <= 'f') }
 func isAlnum(r rune) bool  { return isDigit(r) || isAlpha(r) }
 func isWord(r rune) bool   { return r == '_' || isAlnum(r) }
 func isGraph(r rune) bool  { return isPrint(r) && !isSpace(r) }
@@ -96,7 +96,7 @@ func isSpace(r rune) bool {
 	return unicode.IsSpace(r) && r != 0x85 && r != 0xa0 && r != 0x2007 && r != 0x202f
 }
 
-func isBlank(r rune) bool { return r == '\t' || isSpace(r) && unicode.Is(unicode.Zs, r) }
+func isBlank(r rune) bool { return r == '\t' || (isSpace(r) && unicode.Is(unicode.Zs, r)) }
 
 func isControl(r rune) bool { return unicode.IsControl(r) || r == 0x2028 || r == 0x2029 }
 

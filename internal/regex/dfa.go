@@ -131,7 +131,8 @@ func (d *dfa) transition(row, class int32) int32 {
 	t = d.step(state, class)
 	d.meter.holds(2 * d.size) // its tables grow by doubling
 	if hasColumn {
-		if d.table[row+class] = t; t > dead {
+		d.table[row+class] = t
+		if t > dead {
 			d.quiet[row+class] = 4 * uint32(t)
 		}
 	} else {
@@ -159,12 +160,14 @@ func (d *dfa) step(state []int32, class int32) int32 {
 	}
 	if !matched && state[0]&seeding != 0 {
 		d.separate()
-		if matched = d.seed(before, class); !matched {
+		matched = d.seed(before, class)
+		if !matched {
 			d.next[0] |= seeding
 		}
 	}
 	t := int32(dead)
-	if d.normalize(); class != columnEnd && (len(d.next) > 1 || d.next[0]&seeding != 0) {
+	d.normalize()
+	if class != columnEnd && (len(d.next) > 1 || d.next[0]&seeding != 0) {
 		t = d.intern(d.next)
 	}
 	if matched {

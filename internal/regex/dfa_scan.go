@@ -66,7 +66,8 @@ func (d *dfa) scan(text []byte, from int) int {
 			t = d.transition(row, class)
 		}
 		if t < 0 {
-			if end, t = at, -t; d.prefer == preferAny {
+			end, t = at, -t
+			if d.prefer == preferAny {
 				return end
 			}
 		}

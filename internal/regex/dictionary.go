@@ -87,7 +87,8 @@ func (d *dictionary) transition(state int32, b byte) int32 {
 	if longer := d.extend(p, b); longer.first < longer.end {
 		wordEnds := t < 0 || len(d.words[longer.first].text) == int(longer.size)
 		longer.shorter = t
-		if t = d.add(longer); wordEnds {
+		t = d.add(longer)
+		if wordEnds {
 			t = -t
 		}
 	}
@@ -113,14 +114,16 @@ func (d *dictionary) extend(p prefix, b byte) prefix {
 func (d *dictionary) scan(text []byte, from int) (earliest, end int) {
 	state := d.root()
 	for at := from; ; at++ {
-		if at, state = d.skip(text, at, state); at == len(text) {
+		at, state = d.skip(text, at, state)
+		if at == len(text) {
 			return -1, -1
 		}
 		if start := at - int(d.at(state).size); d.size() > maxDFABytes && start > from {
 			d.reset()
 			at, from, state = start, start, d.root()
 		}
-		if state = d.transition(state, text[at]); state < 0 {
+		state = d.transition(state, text[at])
+		if state < 0 {
 			return at + 1 - int(d.at(-state).size), at + 1
 		}
 	}
@@ -150,7 +153,8 @@ func (d *dictionary) find(text []byte, from int, prefer preference) (start, end 
 			return earliest, firstEnd
 		}
 		for start = earliest; start < firstEnd; start++ {
-			if end = d.matchAt(text, start); end >= 0 {
+			end = d.matchAt(text, start)
+			if end >= 0 {
 				return start, end
 			}
 		}
@@ -160,7 +164,8 @@ func (d *dictionary) find(text []byte, from int, prefer preference) (start, end 
 
 func (d *dictionary) findAtLineStart(text []byte, from int) (start, end int) {
 	for start = from; ; {
-		if end = d.matchAt(text, start); end >= 0 {
+		end = d.matchAt(text, start)
+		if end >= 0 {
 			return start, end
 		}
 		rest := lines.Index(text[start:], d.alphabet.opt.lineEnd())

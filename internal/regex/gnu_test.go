@@ -56,7 +56,8 @@ func TestMatchesAgainstGNUGrep(t *testing.T) {
 		if i%2 == 0 {
 			pattern, flags, opt = toBasic.ReplaceAllString(pattern, `\$0`), "-Gnbo", Options{}
 		}
-		if opt.IgnoreCase = i%3 == 0; opt.IgnoreCase {
+		opt.IgnoreCase = i%3 == 0
+		if opt.IgnoreCase {
 			flags += "i"
 		}
 		re, lines := mustCompile(t, pattern, opt), randomLines(rng)
@@ -67,7 +68,8 @@ func TestMatchesAgainstGNUGrep(t *testing.T) {
 				if start < 0 || start == len(line) {
 					break
 				}
-				if from = end; start < end {
+				from = end
+				if start < end {
 					got += fmt.Sprintf("%d:%d:%s\n", n+1, offset+start, line[start:end])
 				} else {
 					_, size := decode([]byte(line[end:]))

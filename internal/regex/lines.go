@@ -83,7 +83,8 @@ func (re *Regexp) FindLine(text []byte, from int) (start, end int, err error) {
 			found = at >= 0 && re.detect(text[:end], at) >= 0
 		}
 		if found && re.irregular {
-			if found, err = re.backtracker.search(text[start:end], 0, false); err != nil {
+			found, err = re.backtracker.search(text[start:end], 0, false)
+			if err != nil {
 				return -1, -1, err
 			}
 		}

@@ -82,7 +82,8 @@ func requirements(n *node) (all []requirement) {
 		}
 		r := requirement{literals: []literal{run}, prefix: true, exact: true}
 		if i == start {
-			if r = (requirement{}); items[i].kind != nodeChar {
+			r = requirement{}
+			if items[i].kind != nodeChar {
 				r = required(items[i])
 			}
 			i++

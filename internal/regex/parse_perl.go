@@ -42,7 +42,7 @@ func parsePerl(base *parser) *node {
 		if ref.name != "" {
 			ref.node.group = p.names[ref.name]
 		}
-		if g := ref.node.group; g > p.groups || g < 0 || g == 0 && (ref.name != "" || ref.node.kind != nodeCall) {
+		if g := ref.node.group; g > p.groups || g < 0 || (g == 0 && (ref.name != "" || ref.node.kind != nodeCall)) {
 			p.fail("reference to non-existent subpattern")
 		}
 	}
@@ -74,7 +74,7 @@ func (p *perlParser) branches(renumber bool) []*node {
 
 func (p *perlParser) branch() *node {
 	var items []*node
-	for p.skipIgnored(); p.rest != "" && (p.quoting || !p.sees("|") && !p.sees(")")); p.skipIgnored() {
+	for p.skipIgnored(); p.rest != "" && (p.quoting || (!p.sees("|") && !p.sees(")"))); p.skipIgnored() {
 		if item := p.atom(); item != nil {
 			items = append(items, p.repetitions(item))
 		}
@@ -203,7 +203,7 @@ func (p *perlParser) atom() *node {
 
 func (p *perlParser) dot() predicate {
 	all, crlf := p.dotAll, p.opt.CRLF
-	return not(func(r rune) bool { return !all && (r == '\n' || crlf && r == '\r') })
+	return not(func(r rune) bool { return !all && (r == '\n' || (crlf && r == '\r')) })
 }
 
 func (p *perlParser) char(char rune) *node {

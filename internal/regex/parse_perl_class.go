@@ -74,7 +74,7 @@ func (p *perlParser) perlEscape() *node {
 		p.eat("-")
 	}
 	// \10 and up are octal unless there are that many groups.
-	if number := p.decimal(); explicit || number > 0 && start[0] != '0' && (number < 10 || number <= p.groups) {
+	if number := p.decimal(); explicit || (number > 0 && start[0] != '0' && (number < 10 || number <= p.groups)) {
 		return p.refer(nodeBackref, start[:len(start)-len(p.rest)])
 	}
 	p.rest = start
@@ -82,7 +82,7 @@ func (p *perlParser) perlEscape() *node {
 }
 
 func isVerticalSpace(r rune) bool {
-	return '\n' <= r && r <= '\r' || r == 0x85 || r == 0x2028 || r == 0x2029
+	return ('\n' <= r && r <= '\r') || r == 0x85 || r == 0x2028 || r == 0x2029
 }
 
 // classEscape reads an escape that stands for several characters, or returns nil.
@@ -92,7 +92,7 @@ func (p *perlParser) classEscape() (has predicate) {
 	}
 	letter := p.rest[0]
 	small := letter | 0x20
-	if !isLetter(rune(letter)) || !strings.ContainsRune("dwsphv", rune(small)) || p.rust && (small == 'h' || small == 'v') {
+	if !isLetter(rune(letter)) || !strings.ContainsRune("dwsphv", rune(small)) || (p.rust && (small == 'h' || small == 'v')) {
 		return nil
 	}
 	p.next()
@@ -177,11 +177,15 @@ func (p *perlParser) charEscape() rune {
 func (p *perlParser) codePoint(base, digits int) rune {
 	var value int
 	if p.eat("{") {
-		if value = p.number(base, 8); !p.eat("}") {
+		value = p.number(base, 8)
+		if !p.eat("}") {
 			value = -1
 		}
-	} else if value = p.number(base, digits); !p.rust {
-		value = max(value, 0)
+	} else {
+		value = p.number(base, digits)
+		if !p.rust {
+			value = max(value, 0)
+		}
 	}
 	if value < 0 || value > unicode.MaxRune {
 		p.fail("invalid character code in escape sequence")
@@ -230,7 +234,7 @@ func (p *perlParser) seesSetOperator() bool {
 
 func (p *perlParser) bracketUnion(first bool) predicate {
 	var members []predicate
-	for ; first || !p.sees("]") && !p.seesSetOperator(); first = false {
+	for ; first || (!p.sees("]") && !p.seesSetOperator()); first = false {
 		members = append(members, p.bracketMember())
 	}
 	return p.caseless(union(members))
@@ -296,7 +300,8 @@ func (p *perlParser) bracketChar() (char rune) {
 	if p.rest == "" {
 		p.failAs("missing terminating ] for character class", "unclosed character class")
 	}
-	if char = p.next(); char == '\\' {
+	char = p.next()
+	if char == '\\' {
 		char = p.charEscape()
 	}
 	p.noteCase(char)

@@ -61,7 +61,7 @@ func (p *posixParser) branch() *node {
 			continue
 		}
 		item := p.atom(len(items) == 0)
-		if item.kind != nodeAssert || p.extended && p.opt.Lenient {
+		if item.kind != nodeAssert || (p.extended && p.opt.Lenient) {
 			item = p.repetitions(item)
 		}
 		items = append(items, item)
@@ -128,7 +128,7 @@ func (p *posixParser) interval() (least, most int, ok bool) {
 	}
 	switch {
 	case p.eat(p.rightBrace):
-	case p.opt.Syntax == Awk || p.extended && p.opt.Lenient:
+	case p.opt.Syntax == Awk || (p.extended && p.opt.Lenient):
 		p.rest = start // the brace is an ordinary character
 		return 0, 0, false
 	case strings.Contains(p.rest, p.rightBrace):
@@ -136,7 +136,7 @@ func (p *posixParser) interval() (least, most int, ok bool) {
 	default:
 		p.fail(unmatchedBrace)
 	}
-	if least < 0 || most != unbounded && most < least {
+	if least < 0 || (most != unbounded && most < least) {
 		p.fail(badInterval)
 	}
 	if max(least, most) > maxRepeat {
@@ -151,7 +151,7 @@ func (p *posixParser) atom(first bool) *node {
 		return p.literal(p.next())
 	case p.eat(p.left):
 		return p.group()
-	case p.sees(p.right) && (!p.extended || p.opt.Syntax == Extended && !p.opt.Lenient):
+	case p.sees(p.right) && (!p.extended || (p.opt.Syntax == Extended && !p.opt.Lenient)):
 		p.fail(unmatchedClose)
 	case p.opt.Syntax == Basic && !p.opt.Lenient && p.sees(p.leftBrace):
 		p.fail(badPreceding)
@@ -334,7 +334,7 @@ func (p *posixParser) bracketMember() predicate {
 		p.fail(badRange)
 	}
 	hi := p.bracketChar()
-	if hi < lo && p.opt.Syntax != Emacs || p.seesRange() {
+	if (hi < lo && p.opt.Syntax != Emacs) || p.seesRange() {
 		p.fail(badRange)
 	}
 	return between(lo, hi)

@@ -140,7 +140,8 @@ func (p *parser) eat(prefix string) (ok bool) {
 func (p *parser) next() rune {
 	r, n := rune(p.rest[0]), 1
 	if r >= utf8.RuneSelf && !p.opt.Bytes {
-		if r, n = utf8.DecodeRuneInString(p.rest); n == 1 {
+		r, n = utf8.DecodeRuneInString(p.rest)
+		if n == 1 {
 			r = strayByte + rune(p.rest[0])
 		}
 	}
@@ -166,7 +167,8 @@ func (p *parser) decimal() int { return p.number(10, len(p.rest)) }
 
 //go:noinline
 func (p *parser) enter() {
-	if p.depth++; p.depth > maxNesting {
+	p.depth++
+	if p.depth > maxNesting {
 		p.fail(tooBig + ": nested too deeply")
 	}
 }
@@ -248,7 +250,7 @@ func (p *parser) literal(char rune) *node {
 
 func (p *parser) noteCase(char rune) {
 	p.sawLiteral = true
-	p.sawCapital = p.sawCapital || p.opt.SmartCase && unicode.IsUpper(char)
+	p.sawCapital = p.sawCapital || (p.opt.SmartCase && unicode.IsUpper(char))
 }
 
 // narrowLimit is the first byte that is not a character by itself.

@@ -150,8 +150,11 @@ func CompileAny(patterns []string, opt Options) (*Regexp, error) {
 	re.alphabet = newAlphabet(p.sets, &re.opt, p.asserts || opt.Words)
 	if words := listWords(re.tree, &opt); words != nil {
 		re.dictionary = newDictionary(words, re.alphabet, re.preference())
-	} else if re.program, err = compile(re, forDFA); err != nil {
-		return nil, err
+	} else {
+		re.program, err = compile(re, forDFA)
+		if err != nil {
+			return nil, err
+		}
 	}
 	if re.irregular || re.keeps {
 		if err := re.needBacktracker(); err != nil {
@@ -237,7 +240,8 @@ func (re *Regexp) Find(text []byte, from int) (start, end int, err error) {
 		if f.exact && len(f.wanted) == 1 {
 			return at, at + f.wanted[0].Len(), nil
 		}
-		if likelyHere = f.prefix; likelyHere {
+		likelyHere = f.prefix
+		if likelyHere {
 			from = at
 		} else if re.opt.Lines && !re.irregular {
 			from += lines.LastIndex(text[from:at], re.opt.lineEnd()) + 1
@@ -250,7 +254,8 @@ func (re *Regexp) Find(text []byte, from int) (start, end int, err error) {
 		start, end = re.dictionary.find(text, from, re.preference())
 		return start, end, nil
 	}
-	if start, end = from, -1; likelyHere {
+	start, end = from, -1
+	if likelyHere {
 		if re.anchored == nil {
 			re.anchored = newDFA(re.program, re.alphabet, re.preference(), false)
 		}
@@ -280,7 +285,8 @@ func (re *Regexp) findAnywhere(text []byte, from int) (start, end int, err error
 	if re.forward == nil {
 		re.forward = newDFA(re.program, re.alphabet, re.preference(), true)
 	}
-	if end = re.forward.scan(text, from); end < 0 {
+	end = re.forward.scan(text, from)
+	if end < 0 {
 		return -1, -1, nil
 	} else if re.oneChar && text[end-1] < utf8.RuneSelf {
 		return end - 1, end, nil

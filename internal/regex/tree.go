@@ -104,7 +104,7 @@ func (n *node) width() int {
 		total := 0
 		for i, sub := range n.subs {
 			w := sub.width()
-			if w < 0 || n.kind == nodeAlternate && i > 0 && w != total {
+			if w < 0 || (n.kind == nodeAlternate && i > 0 && w != total) {
 				return -1
 			}
 			if n.kind == nodeAlternate {

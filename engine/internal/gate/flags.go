@@ -33,7 +33,7 @@ var knownFlags = map[string][]flag{
 func flagNamed(command, name string) flag {
 	isLetter := len([]rune(name)) == 1
 	for _, f := range slices.Concat(knownFlags[command], knownFlags[""]) {
-		if isLetter && strings.Contains(f.letters, name) || slices.Contains(f.long, name) {
+		if (isLetter && strings.Contains(f.letters, name)) || slices.Contains(f.long, name) {
 			return f
 		}
 	}

@@ -62,7 +62,8 @@ func followLinks(p *proc.Process, name string) string {
 		if err != nil {
 			return path.Join(dir, base)
 		}
-		if name = target; !path.IsAbs(target) {
+		name = target
+		if !path.IsAbs(target) {
 			name = dir + "/" + target
 		}
 	}
@@ -81,7 +82,8 @@ func (p pattern) matchesRedirect(target string, resolve resolver) bool {
 		if strings.HasPrefix(target, prefix) {
 			return true
 		}
-		if prefix = resolve(prefix)[0]; strings.HasSuffix(p.redirect, "/") {
+		prefix = resolve(prefix)[0]
+		if strings.HasSuffix(p.redirect, "/") {
 			prefix += "/"
 		}
 	}
@@ -107,8 +109,8 @@ func (p pattern) startsAt(arg string, isCommand bool, resolve resolver) bool {
 		name, wanted := path.Base(arg), path.Base(first)
 		return name == wanted || strings.HasPrefix(name, wanted+".")
 	}
-	return arg == first || strings.HasSuffix(first, "=") && strings.HasPrefix(arg, first) ||
-		path.IsAbs(first) && samePath(first, arg, resolve)
+	return arg == first || (strings.HasSuffix(first, "=") && strings.HasPrefix(arg, first)) ||
+		(path.IsAbs(first) && samePath(first, arg, resolve))
 }
 
 func samePath(word, arg string, resolve resolver) bool {

@@ -95,7 +95,8 @@ func (p *pipe) read(ctx context.Context, buf []byte, delimiter int) (int, error)
 	}
 	n := copy(buf, upTo(p.buf[p.start:], len(buf), delimiter))
 	// Writers wake only to an empty buffer, which spares moving the rest after each line.
-	if p.start += n; p.start == len(p.buf) {
+	p.start += n
+	if p.start == len(p.buf) {
 		p.buf, p.start = p.buf[:0], 0
 		p.wake()
 	}
@@ -111,7 +112,7 @@ func (p *pipe) write(ctx context.Context, data []byte) (int, error) {
 			return written, errno.EPIPE
 		}
 		n := min(len(data)-written, pipeCapacity-len(p.buf))
-		if n == 0 || n < len(data) && len(data) <= atomicWrite {
+		if n == 0 || (n < len(data) && len(data) <= atomicWrite) {
 			if err := p.wait(ctx); err != nil {
 				return written, err
 			}

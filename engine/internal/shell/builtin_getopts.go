@@ -23,7 +23,8 @@ func builtinGetopts(sh *shell, args []string) int {
 	g.index = min(max(index, 1)-1, len(g.words))
 	result, more := g.next()
 	sh.set("OPTIND", strconv.Itoa(g.index+1))
-	if sh.getoptsAt = g.offset; g.hasArgument {
+	sh.getoptsAt = g.offset
+	if g.hasArgument {
 		sh.set("OPTARG", g.argument)
 	} else {
 		sh.unset("OPTARG", false)
@@ -54,7 +55,8 @@ func (g *getopts) next() (result string, more bool) {
 	}
 	word := g.words[g.index]
 	if g.offset == 0 || g.offset >= len(word) {
-		if g.offset = 0; word == "--" {
+		g.offset = 0
+		if word == "--" {
 			g.index++
 		}
 		if word == "--" || len(word) < 2 || word[0] != '-' {
@@ -64,7 +66,8 @@ func (g *getopts) next() (result string, more bool) {
 	}
 	letter, rest := word[g.offset:g.offset+1], word[g.offset+1:]
 	takesArgument := letter != ":" && strings.Contains(g.spec, letter+":")
-	if g.offset++; rest == "" || takesArgument {
+	g.offset++
+	if rest == "" || takesArgument {
 		g.index, g.offset = g.index+1, 0
 	}
 	switch {

@@ -44,7 +44,8 @@ var works = []work{
 
 func (b *bench) compare() error {
 	goRoot, err := runProcess("", "go", "env", "GOROOT")
-	if err = errors.Join(err, b.writeData()); err != nil {
+	err = errors.Join(err, b.writeData())
+	if err != nil {
 		return err
 	}
 	data := filepath.Join(b.dir, "data")
@@ -105,7 +106,8 @@ func (b *bench) compareOn(dir string, w work) error {
 	want, unknown := bash.afresh(w.digest()).run()
 	agrees := func(got sample) bool { return unknown != nil || slices.Equal(sortedLines(got), sortedLines(want)) }
 	got, err := b.runMeasured(leash, w.digest())
-	if fresh.peakMB = got.peakMB; err == nil && !agrees(got) {
+	fresh.peakMB = got.peakMB
+	if err == nil && !agrees(got) {
 		warm.remark, err = differs, errors.New("the output differs from bash's")
 	}
 	just, kit := b.tryPeer(justBash, dir, w, agrees), b.tryPeer(bashkit, dir, w, agrees)
@@ -115,7 +117,8 @@ func (b *bench) compareOn(dir string, w work) error {
 	}
 	row("`"+w.script+"`", warm.String(), fresh.String(), gnu.String(), just.String(), kit.String(),
 		warm.ratio(gnu, overhead, w.ofBash), warm.ratio(just, 0, w.ofJustBash), warm.ratio(kit, 0, ofBashkit))
-	if err = errors.Join(err, warm.err); err != nil {
+	err = errors.Join(err, warm.err)
+	if err != nil {
 		return fmt.Errorf("leash: %s: %w", w.script, err)
 	}
 	return nil

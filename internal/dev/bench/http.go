@@ -37,7 +37,8 @@ func (b *bench) serveHTTP() (*webServer, error) {
 		"mcp", "http", "--listen", ":0", "--workspaces", filepath.Join(b.dir, "workspaces"))
 	cmd.Env = append(os.Environ(), "LEASH_APIKEY_BENCH="+benchKey)
 	stderr, pipeErr := cmd.StderrPipe()
-	if err = errors.Join(err, pipeErr, cmd.Start()); err != nil {
+	err = errors.Join(err, pipeErr, cmd.Start())
+	if err != nil {
 		return nil, err
 	}
 	w := &webServer{client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 2 * httpClients}}}

@@ -25,19 +25,22 @@ func main() {
 	flag.Parse()
 	log.SetFlags(0)
 	var err error
-	if b.dir, err = os.MkdirTemp("", "leash-bench"); err != nil {
+	b.dir, err = os.MkdirTemp("", "leash-bench")
+	if err != nil {
 		log.Fatal(err)
 	}
 	// Servers keep their default state and log, but not among the user's own.
 	if err := os.Setenv("XDG_STATE_HOME", filepath.Join(b.dir, "states")); err != nil {
 		log.Fatal(err)
 	}
-	if b.leash, err = filepath.Abs(b.leash); err == nil && *stress {
+	b.leash, err = filepath.Abs(b.leash)
+	if err == nil && *stress {
 		err = b.stress()
 	} else if err == nil {
 		err = b.compare()
 	}
-	if err = errors.Join(err, os.RemoveAll(b.dir)); err != nil {
+	err = errors.Join(err, os.RemoveAll(b.dir))
+	if err != nil {
 		log.Fatal(err)
 	}
 }

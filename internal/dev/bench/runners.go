@@ -52,7 +52,8 @@ func runProcess(stdin string, argv ...string) (s sample, err error) {
 	}
 	started := time.Now()
 	out, err := cmd.Output()
-	if s = (sample{stdout: string(out), time: time.Since(started)}); errors.Is(err, exec.ErrNotFound) {
+	s = sample{stdout: string(out), time: time.Since(started)}
+	if errors.Is(err, exec.ErrNotFound) {
 		return s, errMissing
 	} else if s.time >= patience {
 		return s, errTooSlow
@@ -200,7 +201,8 @@ func (c contestant) handshake() (sample, error) {
 	cmd.Stdin = strings.NewReader(handshake)
 	out, err := cmd.StdoutPipe()
 	started := time.Now()
-	if err = errors.Join(err, cmd.Start()); err != nil {
+	err = errors.Join(err, cmd.Start())
+	if err != nil {
 		return sample{}, err
 	}
 	line, err := bufio.NewReader(out).ReadString('\n')

@@ -28,7 +28,7 @@ func inTurns(trials ...*trial) {
 	const mostTurns = 500 // bashkit ends a session after 1,000 calls
 	times := make([][]time.Duration, len(trials))
 	started := time.Now()
-	for turn := 0; turn < mostTurns && (time.Since(started) < 2*time.Second || turn < 9 && time.Since(started) < 10*time.Second); turn++ {
+	for turn := 0; turn < mostTurns && (time.Since(started) < 2*time.Second || (turn < 9 && time.Since(started) < 10*time.Second)); turn++ {
 		for i, t := range trials {
 			if t.err == nil {
 				var s sample

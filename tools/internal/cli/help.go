@@ -25,7 +25,8 @@ func (o *Options) Version() {
 func (opt option) synopsis() string {
 	names, attach := strings.Split(opt.names, ","), ""
 	for i, name := range names {
-		if names[i], attach = "-"+name, ""; len(name) > 1 {
+		names[i], attach = "-"+name, ""
+		if len(name) > 1 {
 			names[i], attach = "--"+name, "="
 		}
 	}

@@ -102,7 +102,8 @@ func (c *Call) NamesFrom(list string, operands []string) []string {
 	}
 	defer f.Release()
 	data, err := f.ReadAll()
-	if c.Check(list, err); len(data) == 0 {
+	c.Check(list, err)
+	if len(data) == 0 {
 		return nil
 	}
 	var names []string
@@ -124,7 +125,7 @@ func (c *Call) Ask(question string) bool {
 		if n, _ := sys.Stdin.Read(b[:]); n == 0 || b[0] == '\n' {
 			return yes
 		}
-		yes = yes || first && b[0]|0x20 == 'y'
+		yes = yes || (first && b[0]|0x20 == 'y')
 	}
 }
 

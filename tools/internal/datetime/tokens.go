@@ -52,13 +52,16 @@ func tokenize(text string) []token {
 		t, n := token{kind: text[0]}, 1
 		switch b := text[0]; {
 		case b == '+' || b == '-':
-			if text = strings.TrimLeft(text[1:], spaces); text == "" || !isDigit(text[0]) {
+			text = strings.TrimLeft(text[1:], spaces)
+			if text == "" || !isDigit(text[0]) {
 				continue
 			}
-			if t, n = scanNumber(text); t.kind == unsigned {
+			t, n = scanNumber(text)
+			if t.kind == unsigned {
 				t.kind = signed
 			}
-			if t.negative = b == '-'; t.negative {
+			t.negative = b == '-'
+			if t.negative {
 				t.value, t.nanos = -t.value, -t.nanos
 			}
 		case isDigit(b):
@@ -84,7 +87,8 @@ func skipComment(text string) string {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return text[i+1:]
 			}
 		}

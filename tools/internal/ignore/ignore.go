@@ -68,7 +68,8 @@ func (s *Rules) MustAdd(c *cli.Call, glob string, keep, fold bool) {
 // AddFile reads an ignore file. As in git, a line that is no valid glob matches nothing.
 func (s *Rules) AddFile(text string, fold bool) {
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		if line = strings.TrimRight(line, "\r\n"); !strings.HasSuffix(line, `\ `) {
+		line = strings.TrimRight(line, "\r\n")
+		if !strings.HasSuffix(line, `\ `) {
 			line = strings.TrimRight(line, " \t")
 		}
 		if glob, keep := strings.CutPrefix(line, "!"); glob != "" && line[0] != '#' {

@@ -82,7 +82,7 @@ func (e Errno) Error() string {
 
 // Is matches the portable errors of io/fs, which libraries look for.
 func (e Errno) Is(target error) bool {
-	return target == fs.ErrNotExist && e == ENOENT || target == fs.ErrExist && e == EEXIST
+	return (target == fs.ErrNotExist && e == ENOENT) || (target == fs.ErrExist && e == EEXIST)
 }
 
 func (e Errno) orNil() error {

@@ -68,7 +68,8 @@ func appendRuns(key, name []byte) []byte {
 			i++
 		}
 		key = AppendLength(append(key, rankEnd), i-start)
-		if key = append(key, name[start:i]...); i == len(name) {
+		key = append(key, name[start:i]...)
+		if i == len(name) {
 			return append(key, rankEnd)
 		}
 	}

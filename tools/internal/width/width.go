@@ -23,11 +23,11 @@ var wide = [...]rune{
 // Rune returns 0, 1 or 2. Control characters take no room.
 func Rune(r rune) int {
 	switch {
-	case r < ' ' || r >= 0x7f && r < 0xa0:
+	case r < ' ' || (r >= 0x7f && r < 0xa0):
 		return 0
 	case r < 0x300:
 		return 1
-	case r >= 0x1160 && r <= 0x11ff || unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
+	case (r >= 0x1160 && r <= 0x11ff) || unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
 		return 0
 	}
 	for i := 0; i < len(wide) && wide[i] <= r; i += 2 {

@@ -39,10 +39,12 @@ func compile(name string) (binary []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if binary, err = os.ReadFile(file); err != nil {
+	binary, err = os.ReadFile(file)
+	if err != nil {
 		return nil, err
 	}
-	if binary, err = reflow.Rewrite(binary); err != nil {
+	binary, err = reflow.Rewrite(binary)
+	if err != nil {
 		return nil, err
 	}
 	return meter.Rewrite(binary, true)

@@ -81,7 +81,8 @@ func run(check, quick bool, only []string) error {
 			built.Modules = append(built.Modules, m)
 		}
 	}
-	if data, err = json.MarshalIndent(built, "", "  "); err != nil || check {
+	data, err = json.MarshalIndent(built, "", "  ")
+	if err != nil || check {
 		return err
 	}
 	return os.WriteFile(manifestFile, append(data, '\n'), 0o644)
@@ -135,10 +136,11 @@ func (m *module) verify(quick bool) error {
 
 func (m *module) update() error {
 	sources, err := hashSources(m.Name)
-	if err != nil || sources == m.Sources && m.Go == runtime.Version() && m.intact() {
+	if err != nil || (sources == m.Sources && m.Go == runtime.Version() && m.intact()) {
 		return err
 	}
-	if m.Commands, err = listCommands(m.Name); err != nil {
+	m.Commands, err = listCommands(m.Name)
+	if err != nil {
 		return err
 	}
 	binary, err := compile(m.Name)

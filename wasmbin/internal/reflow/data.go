@@ -27,7 +27,8 @@ func (m *module) mergeData() error {
 	var count uint32
 	gap := make([]byte, maxGap+1)
 	for rest := memory; ; count++ {
-		if rest = bytes.TrimLeft(rest, "\x00"); len(rest) == 0 {
+		rest = bytes.TrimLeft(rest, "\x00")
+		if len(rest) == 0 {
 			break
 		}
 		start := len(memory) - len(rest)

@@ -118,7 +118,7 @@ func (e *emitter) resume(r *region, first int) {
 			ways = append(ways, way{s.lastPC, child})
 		}
 	}
-	if len(ways) == 0 || len(ways) == 1 && ways[0].child == first {
+	if len(ways) == 0 || (len(ways) == 1 && ways[0].child == first) {
 		return
 	}
 	e.add(op(wasm.LocalGet, resumeLocal))

@@ -81,7 +81,7 @@ func (f *function) order(r *region) (children []int) {
 		from := f.childOf(r, i)
 		waitingFor[from] += 0
 		for _, next := range f.segments[i].successors {
-			if !r.members[next] || r.parent != nil && next == r.header {
+			if !r.members[next] || (r.parent != nil && next == r.header) {
 				continue
 			}
 			if to := f.childOf(r, next); to != from {
@@ -100,7 +100,8 @@ func (f *function) order(r *region) (children []int) {
 		slices.Sort(ready)
 		children, ready = append(children, ready[0]), ready[1:]
 		for _, next := range after[children[len(children)-1]] {
-			if waitingFor[next]--; waitingFor[next] == 0 {
+			waitingFor[next]--
+			if waitingFor[next] == 0 {
 				ready = append(ready, next)
 			}
 		}

@@ -86,12 +86,13 @@ func (m *module) parse(code []wasm.Instruction) (*function, bool) {
 	if p.loops {
 		opened, ending = opened-1, append(pattern{op(wasm.End, 0)}, ending...)
 	}
-	if p.unwinds = opened == count+1; p.unwinds {
+	p.unwinds = opened == count+1
+	if p.unwinds {
 		ending = append(ending, op(wasm.End, 0), op(wasm.I32Const, 1))
 	}
 	ending = append(ending, op(wasm.End, 0))
 	last := len(p.rest) - len(ending)
-	if opened != count && !p.unwinds || last < 0 || !ending.starts(p.rest[last:]) {
+	if (opened != count && !p.unwinds) || last < 0 || !ending.starts(p.rest[last:]) {
 		return nil, false
 	}
 	p.rest = append(slices.Clone(p.rest[:last]), op(wasm.Unreachable, 0), op(wasm.End, 0))
@@ -116,7 +117,8 @@ func (p *parser) segment(f *function, index int) bool {
 	outer := func(label int64) int64 { return label - depth - int64(len(f.segments)-1-index) }
 	unwindLabel := map[bool]int64{true: 1}[p.loops]
 	add := func(length int, code ...wasm.Instruction) {
-		if p.rest = p.rest[length:]; !dead {
+		p.rest = p.rest[length:]
+		if !dead {
 			s.code = append(s.code, code...)
 			dead = leaves(code[len(code)-1]) && depth == 0
 		}

@@ -33,7 +33,8 @@ func countSwitches(t *testing.T, binary []byte) (switches, functions int) {
 		for body.Locals(); body.More() && !found; {
 			found = body.Instruction().Op == wasm.BrTable
 		}
-		if functions++; found {
+		functions++
+		if found {
 			switches++
 		}
 	}

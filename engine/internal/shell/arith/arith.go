@@ -45,7 +45,8 @@ func Eval[R any](expr string, env Env[R], depth int) (int64, error) {
 		return n, nil
 	}
 	e := evaluator[R]{lexer: lexer{src: expr}, env: env, depth: depth}
-	if e.next(); e.token == end {
+	e.next()
+	if e.token == end {
 		return 0, e.err
 	}
 	value := e.sequence()
@@ -58,7 +59,7 @@ func Eval[R any](expr string, env Env[R], depth int) (int64, error) {
 // Decimal parses the commonest expression: a short decimal number.
 func Decimal(s string) (n int64, ok bool) {
 	digits := strings.TrimPrefix(s, "-")
-	if digits == "" || len(digits) > 18 || digits[0] == '0' && len(digits) > 1 {
+	if digits == "" || len(digits) > 18 || (digits[0] == '0' && len(digits) > 1) {
 		return 0, false
 	}
 	for i := range len(digits) {
@@ -83,7 +84,8 @@ func (e *evaluator[R]) sequence() int64 {
 }
 
 func (e *evaluator[R]) enter() {
-	if e.depth++; e.depth > MaxDepth {
+	e.depth++
+	if e.depth > MaxDepth {
 		e.fail(tooDeep)
 	}
 }
@@ -93,8 +95,11 @@ func (e *evaluator[R]) assignment() int64 {
 	var value int64
 	if e.token == name && e.assignmentFollows() {
 		value = e.assign()
-	} else if value = e.conditional(); e.token == assign {
-		e.fail("attempted assignment to non-variable")
+	} else {
+		value = e.conditional()
+		if e.token == assign {
+			e.fail("attempted assignment to non-variable")
+		}
 	}
 	e.depth--
 	return value
@@ -125,7 +130,8 @@ func (e *evaluator[R]) conditional() int64 {
 		return condition
 	}
 	e.enter()
-	if e.next(); e.token == end || e.token == colon {
+	e.next()
+	if e.token == end || e.token == colon {
 		e.fail("expression expected")
 	}
 	e.skip += truth[int](condition == 0)
@@ -134,13 +140,15 @@ func (e *evaluator[R]) conditional() int64 {
 	if e.token != colon {
 		e.fail("`:' expected for conditional expression")
 	}
-	if e.next(); e.token == end {
+	e.next()
+	if e.token == end {
 		e.fail("expression expected")
 	}
 	e.skip += truth[int](condition != 0)
 	no := e.conditional()
 	e.skip -= truth[int](condition != 0)
-	if e.depth--; condition != 0 {
+	e.depth--
+	if condition != 0 {
 		return yes
 	}
 	return no
@@ -158,7 +166,7 @@ func (e *evaluator[R]) binary(lowest int) int64 {
 	for op := e.token; precedence[op] >= lowest; op = e.token {
 		e.next()
 		at := e.start
-		decided := truth[int](op == and && x == 0 || op == or && x != 0)
+		decided := truth[int]((op == and && x == 0) || (op == or && x != 0))
 		e.skip += decided
 		y := e.binary(precedence[op] + truth[int](op != power))
 		e.skip -= decided
@@ -194,13 +202,15 @@ func (e *evaluator[R]) operand() (value int64) {
 		value = e.number
 	case open:
 		e.next()
-		if value = e.sequence(); e.token != closing {
+		value = e.sequence()
+		if e.token != closing {
 			e.fail("missing `)'")
 		}
 	case name:
 		ref := e.resolve(e.text)
 		value = e.load(ref)
-		if e.next(); e.token != increment && e.token != decrement {
+		e.next()
+		if e.token != increment && e.token != decrement {
 			return value
 		}
 		e.store(ref, value+step(e.token))

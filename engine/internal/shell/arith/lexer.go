@@ -72,7 +72,7 @@ func (l *lexer) fail(message string) {
 	l.stop(&Error{strings.TrimLeft(l.src, " \t"), message, l.src[l.start:]})
 }
 
-func isLetter(c byte) bool { return c == '_' || 'a' <= c|0x20 && c|0x20 <= 'z' }
+func isLetter(c byte) bool { return c == '_' || ('a' <= c|0x20 && c|0x20 <= 'z') }
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
@@ -100,7 +100,8 @@ func (l *lexer) assignmentFollows() bool {
 }
 
 func (l *lexer) next() {
-	if l.pos = l.skipBlanks(l.pos); l.pos == len(l.src) {
+	l.pos = l.skipBlanks(l.pos)
+	if l.pos == len(l.src) {
 		l.token = end
 		return
 	}
@@ -125,7 +126,7 @@ func (l *lexer) scanOperator(c byte) {
 	switch next := l.at(l.pos); {
 	case next == c && doubled[c] != end:
 		// 1++2 is 1 + +2: a step needs a variable on one side.
-		if c != '+' && c != '-' || l.token == name || isLetter(l.at(l.skipBlanks(l.pos+1))) {
+		if (c != '+' && c != '-') || l.token == name || isLetter(l.at(l.skipBlanks(l.pos+1))) {
 			op = doubled[c]
 			l.pos++
 		}
@@ -168,7 +169,8 @@ func SubscriptLength(s string) int {
 		case '[':
 			depth++
 		case ']':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}
@@ -181,7 +183,8 @@ func (l *lexer) scanNumber() {
 		l.pos++
 	}
 	value, problem := parseNumber(l.src[l.start:l.pos])
-	if l.token, l.number = number, value; problem != "" {
+	l.token, l.number = number, value
+	if problem != "" {
 		l.src = l.src[:l.pos]
 		l.fail(problem)
 	}
@@ -190,7 +193,8 @@ func (l *lexer) scanNumber() {
 func parseNumber(s string) (value int64, problem string) {
 	base, explicit := int64(10), len(s) > 1 && s[0] == '0'
 	if explicit {
-		if base, s = 8, s[1:]; s[0]|0x20 == 'x' {
+		base, s = 8, s[1:]
+		if s[0]|0x20 == 'x' {
 			base, s = 16, s[1:]
 		}
 	}

@@ -84,10 +84,11 @@ func group(text string, marks []int) (p piece, closer int) {
 			return p, i
 		default:
 			inner := text[marks[0]+1 : marks[i]]
-			if p.sequence = parseSequence(inner); p.sequence != nil {
+			p.sequence = parseSequence(inner)
+			if p.sequence != nil {
 				return p, i
 			}
-			if strings.Contains(inner, "..") || marks[0] == 0 && inner == "" {
+			if strings.Contains(inner, "..") || (marks[0] == 0 && inner == "") {
 				return p, 0
 			}
 		}
@@ -111,10 +112,12 @@ func parseSequence(text string) *sequence {
 		s.from, s.to, s.letters = int64(from[0]), int64(to[0]), true
 		return s
 	}
-	if s.from, err = strconv.ParseInt(from, 10, 64); err != nil {
+	s.from, err = strconv.ParseInt(from, 10, 64)
+	if err != nil {
 		return nil
 	}
-	if s.to, err = strconv.ParseInt(to, 10, 64); err != nil {
+	s.to, err = strconv.ParseInt(to, 10, 64)
+	if err != nil {
 		return nil
 	}
 	if isPadded(from) || isPadded(to) {

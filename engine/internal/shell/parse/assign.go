@@ -22,14 +22,16 @@ func splitAssignment(w *Word, element bool) *Assign {
 	a := &Assign{Name: first.Text[:n]}
 	text, rest := first.Text[n:], w.Parts[1:]
 	if inner, ok := strings.CutPrefix(text, "["); ok {
-		if a.Index, text, rest = splitSubscript(prepend(inner, rest)); a.Index == nil {
+		a.Index, text, rest = splitSubscript(prepend(inner, rest))
+		if a.Index == nil {
 			return nil
 		}
 	} else if element {
 		return nil
 	}
 	text, a.Append = strings.CutPrefix(text, "+")
-	if text, ok = strings.CutPrefix(text, "="); !ok {
+	text, ok = strings.CutPrefix(text, "=")
+	if !ok {
 		return nil
 	}
 	a.Value = &Word{Parts: prepend(text, rest)}
@@ -56,7 +58,8 @@ func splitSubscript(parts []Part) (index *Word, text string, rest []Part) {
 			case '[':
 				depth++
 			case ']':
-				if depth--; depth >= 0 {
+				depth--
+				if depth >= 0 {
 					continue
 				}
 				index = &Word{Parts: append(slices.Clone(parts[:i]), prepend(lit.Text[:j], nil)...)}
@@ -83,7 +86,8 @@ func (p *Parser) arrayValue(w *Word) {
 	}
 	parts = append(parts, &Literal{")", true})
 	suffix := p.word(commandWord)
-	if parts = append(parts, suffix.Parts...); suffix.Text != "" {
+	parts = append(parts, suffix.Parts...)
+	if suffix.Text != "" {
 		a.Value, a.Elements = &Word{Parts: parts}, nil
 	}
 	w.Text += "(" + strings.Join(texts, " ") + ")" + suffix.Text

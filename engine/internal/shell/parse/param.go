@@ -16,7 +16,7 @@ func (p *Parser) dollar(b *wordBuilder, ctx context) bool {
 	for p.pos++; p.acceptContinuation(); {
 	}
 	switch c := p.at(0); {
-	case c == '\'' && (!ctx.quoted || ctx.operand && !p.inDocument):
+	case c == '\'' && (!ctx.quoted || (ctx.operand && !p.inDocument)):
 		p.pos--
 		b.literal(p.ansiQuoted(), true)
 	case c == '"' && (!ctx.quoted || ctx.operand):
@@ -51,7 +51,7 @@ func (p *Parser) dollar(b *wordBuilder, ctx context) bool {
 
 func (p *Parser) variableName() string {
 	start := p.pos
-	for isNameStart(p.at(0)) || isDigit(p.at(0)) || p.sees("\\\n") && p.at(2) != 0 {
+	for isNameStart(p.at(0)) || isDigit(p.at(0)) || (p.sees("\\\n") && p.at(2) != 0) {
 		if !p.accept("\\\n") {
 			p.pos++
 		}
@@ -89,7 +89,7 @@ func (p *Parser) paramSubject(param *Param) bool {
 		// In ${#-x} and ${!-x}, the # or ! is itself the parameter.
 		next := p.at(1)
 		special := strings.IndexByte(specialParams, next) >= 0
-		if isNameStart(next) || isDigit(next) || special && (p.at(2) == '}' || c == '!' && strings.IndexByte("#?@*", next) >= 0) {
+		if isNameStart(next) || isDigit(next) || (special && (p.at(2) == '}' || (c == '!' && strings.IndexByte("#?@*", next) >= 0))) {
 			param.Length, param.Indirect = c == '#', c == '!'
 			p.pos++
 		}

@@ -83,7 +83,8 @@ func (p *Parser) Next() (line *Line, err *Error) {
 	for start, number := p.pos, p.lineAt(p.pos); p.pos < len(p.src); {
 		line = &Line{Rest: p.src[start:], Number: number}
 		p.usesExtglob, p.warnings = false, nil
-		if err = p.try(func() { line.List = p.list(false) }); err != nil {
+		err = p.try(func() { line.List = p.list(false) })
+		if err != nil {
 			return line, err
 		}
 		if len(line.List) > 0 {
@@ -140,7 +141,8 @@ func (p *Parser) Word() (w *Word, err *Error) {
 
 // Field reads the whole text as one word of a command.
 func (p *Parser) Field() (w *Word, err *Error) {
-	if w, err = p.Word(); err == nil {
+	w, err = p.Word()
+	if err == nil {
 		w.Assign = splitAssignment(w, false)
 	}
 	return w, err
@@ -155,7 +157,8 @@ func (p *Parser) Document() (w *Word, err *Error) {
 // Elements reads the whole text as an array's elements in parentheses.
 func (p *Parser) Elements() (elements []*Word, err *Error) {
 	err = p.try(func() {
-		if elements = p.elements(); p.pos < len(p.src) {
+		elements = p.elements()
+		if p.pos < len(p.src) {
 			p.unexpected(p.pos, ")")
 		}
 	})
@@ -167,7 +170,8 @@ func (p *Parser) try(f func()) (err *Error) {
 	defer func() {
 		if r := recover(); r != nil {
 			var ok bool
-			if err, ok = r.(*Error); !ok {
+			err, ok = r.(*Error)
+			if !ok {
 				panic(r)
 			}
 		}
@@ -216,7 +220,8 @@ func (p *Parser) tooDeep() {
 }
 
 func (p *Parser) enter() {
-	if p.nesting++; p.nesting > maxNesting {
+	p.nesting++
+	if p.nesting > maxNesting {
 		p.tooDeep()
 	}
 }
@@ -261,14 +266,14 @@ func (p *Parser) seesCRLF() bool { return p.CRLF && p.sees("\r\n") }
 
 // acceptContinuation skips a backslash at the end of a line.
 func (p *Parser) acceptContinuation() bool {
-	return p.accept("\\\n") || p.CRLF && p.accept("\\\r\n")
+	return p.accept("\\\n") || (p.CRLF && p.accept("\\\r\n"))
 }
 
 // skipBlanks moves to the next token, past any comment.
 func (p *Parser) skipBlanks() {
 	for {
 		switch c := p.at(0); {
-		case c == ' ' || c == '\t' || c == '\r' && p.seesCRLF():
+		case c == ' ' || c == '\t' || (c == '\r' && p.seesCRLF()):
 			p.pos++
 		case c == '#':
 			if n := strings.IndexByte(p.src[p.pos:], '\n'); n >= 0 {
@@ -291,12 +296,12 @@ func (p *Parser) skipLines() {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-func isNameStart(c byte) bool { return c == '_' || 'a' <= c|0x20 && c|0x20 <= 'z' }
+func isNameStart(c byte) bool { return c == '_' || ('a' <= c|0x20 && c|0x20 <= 'z') }
 
 // NameLength returns the length of the variable name that s starts with.
 func NameLength(s string) int {
 	n := 0
-	for n < len(s) && (isNameStart(s[n]) || n > 0 && isDigit(s[n])) {
+	for n < len(s) && (isNameStart(s[n]) || (n > 0 && isDigit(s[n]))) {
 		n++
 	}
 	return n

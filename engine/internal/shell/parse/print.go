@@ -87,7 +87,8 @@ func (p *printer) function(name string, body *Command) {
 }
 
 func (p *printer) group(g *Group) {
-	if p.write("{ "); p.oneLine {
+	p.write("{ ")
+	if p.oneLine {
 		p.list(g.Body)
 		p.semicolon()
 		p.write(" }")
@@ -101,7 +102,8 @@ func (p *printer) group(g *Group) {
 func (p *printer) block(list List, semicolon bool) {
 	p.indent++
 	p.newline()
-	if p.list(list); semicolon {
+	p.list(list)
+	if semicolon {
 		p.semicolon()
 	}
 	p.indent--
@@ -117,7 +119,8 @@ func (p *printer) list(list List) {
 		if i == len(list)-1 {
 			break
 		}
-		if p.semicolon(); s.Background || p.oneLine {
+		p.semicolon()
+		if s.Background || p.oneLine {
 			p.write(" ")
 		} else {
 			p.newline()
@@ -151,7 +154,8 @@ func (p *printer) statement(s *Statement) {
 }
 
 func (p *printer) connect(op string) {
-	if p.write(" ", op); p.flushHeredocs() {
+	p.write(" ", op)
+	if p.flushHeredocs() {
 		p.write(" ")
 	}
 	p.write(" ")
@@ -196,7 +200,8 @@ func (p *printer) command(cmd *Command) {
 	switch c := cmd.Body.(type) {
 	case *Simple:
 		words := append(append([]*Word{}, c.Assigns...), c.Words...)
-		if p.write(joinWords(words, " ")); len(words) == 0 {
+		p.write(joinWords(words, " "))
+		if len(words) == 0 {
 			separator = ""
 		}
 	case *Group:
@@ -342,7 +347,7 @@ func (p *printer) redirects(redirects []*Redirect, separator string) {
 		numeric := digitsLength(r.Target.Text) == len(r.Target.Text) || r.Target.Text == "-"
 		if r.Var != "" {
 			p.write("{", r.Var, "}")
-		} else if r.Descriptor() != implied || duplicates && numeric {
+		} else if r.Descriptor() != implied || (duplicates && numeric) {
 			p.write(strconv.Itoa(r.Descriptor()))
 		}
 		switch p.write(r.Op); {

@@ -21,13 +21,14 @@ func (p *Parser) redirect() *Redirect {
 		}
 		r.FD = int(fd)
 	} else if rest[0] == '{' {
-		if n = strings.IndexAny(rest, "}"+metacharacters); n < 0 || rest[n] != '}' || !isReference(rest[1:n]) {
+		n = strings.IndexAny(rest, "}"+metacharacters)
+		if n < 0 || rest[n] != '}' || !isReference(rest[1:n]) {
 			return nil
 		}
 		r.Var = rest[1:n]
 		n++
 	}
-	if c := p.at(n); c != '<' && c != '>' && (c != '&' || n > 0) || p.at(n+1) == '(' {
+	if c := p.at(n); (c != '<' && c != '>' && (c != '&' || n > 0)) || p.at(n+1) == '(' {
 		return nil
 	}
 	p.pos += n
@@ -43,12 +44,13 @@ func (p *Parser) redirect() *Redirect {
 
 func isReference(s string) bool {
 	n := NameLength(s)
-	return n > 0 && (n == len(s) || s[n] == '[' && s[len(s)-1] == ']')
+	return n > 0 && (n == len(s) || (s[n] == '[' && s[len(s)-1] == ']'))
 }
 
 func (p *Parser) redirectTarget(r Redirect) *Redirect {
 	p.skipBlanks()
-	if r.Target = p.word(commandWord); r.Target.Text == "" {
+	r.Target = p.word(commandWord)
+	if r.Target.Text == "" {
 		if p.pos == len(p.src) {
 			p.unexpected(p.pos, "\n")
 		}
@@ -73,7 +75,7 @@ func (r *Redirect) Delimiter() (text string, quoted bool) {
 		case c == '$' && open == 0 && i+1 < len(src) && (src[i+1] == '\'' || src[i+1] == '"'):
 		case open == 0 && (c == '\'' || c == '"'):
 			open, quoted = c, true
-		case c == '\\' && i+1 < len(src) && (open == 0 || open == '"' && strings.IndexByte("$`\"\\", src[i+1]) >= 0):
+		case c == '\\' && i+1 < len(src) && (open == 0 || (open == '"' && strings.IndexByte("$`\"\\", src[i+1]) >= 0)):
 			i++
 			b.WriteByte(src[i])
 			quoted = true
@@ -109,7 +111,7 @@ func (p *Parser) heredocText(delimiter string, quoted, stripTabs bool) string {
 		}
 		lineStart := p.pos
 		line := p.heredocLine(quoted)
-		if line == delimiter || p.CRLF && line == delimiter+"\r" {
+		if line == delimiter || (p.CRLF && line == delimiter+"\r") {
 			return body.String()
 		}
 		if p.inSubst > 0 && strings.HasPrefix(p.src[lineStart:], delimiter) &&

@@ -31,7 +31,7 @@ func (g stackGuard) Read(b []byte) (int, error) {
 // parse parses what has been masked. Unless that is final, it may be incomplete.
 func (m *masker) parse(final bool) (list List, complete bool) {
 	m.endPrefix()
-	if len(m.tokens) == 0 || len(m.tokens) == 1 && m.last() == "\n" {
+	if len(m.tokens) == 0 || (len(m.tokens) == 1 && m.last() == "\n") {
 		return nil, true
 	}
 	var r io.Reader = bytes.NewReader(m.masked)
@@ -235,7 +235,8 @@ func (m *masker) command(stmt *syntax.Stmt) *Command {
 	case *syntax.CaseClause:
 		cmd.Body = m.caseClause(c)
 	default:
-		if cmd.Body = first.node; cmd.Body == nil {
+		cmd.Body = first.node
+		if cmd.Body == nil {
 			m.unexpected(first.pos, first.text)
 		}
 	}

@@ -95,7 +95,8 @@ func (p *Parser) wordParts(b *wordBuilder, ctx context, start int) {
 	depth, questions := 0, 0
 	for p.pos < len(p.src) {
 		c := p.src[p.pos]
-		if b.unspent++; b.unspent == 256 {
+		b.unspent++
+		if b.unspent == 256 {
 			b.spend(p)
 		}
 		if p.quoteOrExpansion(b, ctx) {
@@ -103,7 +104,8 @@ func (p *Parser) wordParts(b *wordBuilder, ctx context, start int) {
 		}
 		switch {
 		case depth > 0 && c == ctx.shut:
-			if depth--; depth == 0 && ctx.command {
+			depth--
+			if depth == 0 && ctx.command {
 				ctx.open, ctx.shut = 0, 0
 			}
 		case ctx.open != 0 && c == ctx.open:
@@ -112,7 +114,7 @@ func (p *Parser) wordParts(b *wordBuilder, ctx context, start int) {
 		case ctx.command && c == '(' && p.opensGroup(b, ctx):
 			ctx.open, ctx.shut, depth = '(', ')', 1
 		case c == '[' && len(b.parts) == 0 && !b.quoted &&
-			(ctx.subscript && IsName(string(b.text)) || ctx.element && p.pos == start):
+			((ctx.subscript && IsName(string(b.text))) || (ctx.element && p.pos == start)):
 			ctx.open, ctx.shut, depth = '[', ']', 1
 		case ctx.ternary && c == '?':
 			questions++
@@ -122,7 +124,7 @@ func (p *Parser) wordParts(b *wordBuilder, ctx context, start int) {
 			return
 		}
 		ctx.subscript = ctx.subscript && c != '['
-		if ctx.command && (c == '{' || len(b.braces) > 0 && (c == ',' || c == '}')) {
+		if ctx.command && (c == '{' || (len(b.braces) > 0 && (c == ',' || c == '}'))) {
 			b.braces = append(b.braces, p.pos-start)
 		}
 		b.literal(p.src[p.pos:p.pos+1], ctx.quoted)
@@ -159,7 +161,7 @@ func (p *Parser) quoteOrExpansion(b *wordBuilder, ctx context) bool {
 	case '$':
 		return p.dollar(b, ctx)
 	case '<', '>':
-		if p.at(1) != '(' || ctx.quoted || !ctx.command && !ctx.operand {
+		if p.at(1) != '(' || ctx.quoted || (!ctx.command && !ctx.operand) {
 			return false
 		}
 		p.pos += 2
@@ -176,7 +178,7 @@ func (p *Parser) backslash(b *wordBuilder, ctx context) {
 	}
 	next := p.at(1)
 	escapes := !ctx.quoted || ctx.requoted || next == '$' || next == '`' || next == '\\' ||
-		next == '"' && !ctx.document || next == '}' && ctx.operand
+		(next == '"' && !ctx.document) || (next == '}' && ctx.operand)
 	switch {
 	case p.pos+1 == len(p.src):
 		b.literal(`\`, true)
@@ -244,7 +246,7 @@ func (p *Parser) backquoted(inDoubleQuotes bool) Part {
 			p.unclosed(start, "`")
 		}
 		if p.at(0) == '\\' {
-			if next := p.at(1); next == '$' || next == '`' || next == '\\' || next == '"' && inDoubleQuotes {
+			if next := p.at(1); next == '$' || next == '`' || next == '\\' || (next == '"' && inDoubleQuotes) {
 				p.pos++
 			}
 		}

@@ -95,7 +95,7 @@ func Double(s string) string {
 const metacharacters = " \t\n'\"\\|&;()<>!{}*[?]^$`"
 
 func hasMetacharacters(s string) bool {
-	return strings.ContainsAny(s, metacharacters) || s != "" && (s[0] == '~' || s[0] == '#') ||
+	return strings.ContainsAny(s, metacharacters) || (s != "" && (s[0] == '~' || s[0] == '#')) ||
 		strings.Contains(s, "=~") || strings.Contains(s, ":~")
 }
 

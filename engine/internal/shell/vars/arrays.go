@@ -77,7 +77,8 @@ func (l *list) remove(index int64) {
 		l.values, l.indices = l.values[1:], l.indices[1:]
 		return
 	}
-	if l.values = slices.Delete(l.values, i, i+1); l.indices != nil {
+	l.values = slices.Delete(l.values, i, i+1)
+	if l.indices != nil {
 		l.indices = slices.Delete(l.indices, i, i+1)
 	}
 }

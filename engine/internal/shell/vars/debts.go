@@ -13,7 +13,8 @@ func (s *Store) isRead(d debt) bool {
 // owe charges for something of o's that the store is letting go, if a fork still reads it.
 func (s *Store) owe(o *owner, bytes int) {
 	d := debt{o.age, s.own.age, bytes}
-	if s.settle(); !s.isRead(d) {
+	s.settle()
+	if !s.isRead(d) {
 		return
 	}
 	s.record(bytes)

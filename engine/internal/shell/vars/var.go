@@ -199,7 +199,8 @@ func (v *Var) Set(key Key, value string) {
 	} else {
 		v.replace(0, v.overhead(key)+len(value))
 	}
-	if v.set = true; v.Attr&Assoc != 0 {
+	v.set = true
+	if v.Attr&Assoc != 0 {
 		v.table.put(key.Name, detach(value))
 	} else {
 		v.list.put(key.Index, detach(value))
@@ -217,7 +218,8 @@ func (v *Var) overhead(key Key) int {
 func (v *Var) Append(key Key, suffix string) {
 	if v.Attr&Array != 0 || v.builder == nil {
 		old, _ := v.Get(key)
-		if v.Set(key, old+suffix); v.Attr&Array == 0 {
+		v.Set(key, old+suffix)
+		if v.Attr&Array == 0 {
 			v.builder = &strings.Builder{}
 			v.builder.WriteString(v.value)
 			v.value = v.builder.String()
@@ -235,7 +237,8 @@ func (v *Var) Delete(key Key) {
 	if !ok {
 		return
 	}
-	if v.replace(v.overhead(key)+len(old), 0); v.Attr&Assoc != 0 {
+	v.replace(v.overhead(key)+len(old), 0)
+	if v.Attr&Assoc != 0 {
 		v.table.remove(key.Name)
 	} else {
 		v.list.remove(key.Index)
@@ -274,7 +277,8 @@ func (v *Var) MakeArray(kind Attr) {
 	}
 	value, set := v.value, v.set
 	v.Clear()
-	if v.Attr |= kind; kind == Assoc {
+	v.Attr |= kind
+	if kind == Assoc {
 		v.table = newTable()
 	}
 	if set {

@@ -119,7 +119,8 @@ func (a *array) add(k key) *cell {
 	}
 	e, head := &a.spare[0], a.bucket(k)
 	a.spare = a.spare[1:]
-	if e.key.code = k.code; k.text != "" {
+	e.key.code = k.code
+	if k.text != "" {
 		e.key.text = strings.Clone(k.text) // or it would keep a whole block of input alive
 	}
 	e.next, *head = *head, e
@@ -182,7 +183,8 @@ func (a *array) set(name string, v value) { a.at(textKey(name)).value = v }
 
 // copyCell makes c a deep copy of source.
 func (in *interp) copyCell(c, source *cell, depth int) {
-	if c.value = source.value; source.kind != kindArray {
+	c.value = source.value
+	if source.kind != kindArray {
 		return
 	}
 	in.checkDepth(depth)

@@ -89,7 +89,8 @@ func parseOptions(c *cli.Call) *invocation {
 	o.Flag("h", "", o.Help)
 	o.Unsupported("M,bignum", "S,sandbox", "E,exec", "l,load", "L,lint", "t,lint-old",
 		"d,dump-variables", "D,debug", "g,gen-pot", "I,trace", "o,pretty-print", "p,profile", "C,copyright")
-	if inv.operands = o.Parse(); !inv.hasProgram {
+	inv.operands = o.Parse()
+	if !inv.hasProgram {
 		if len(inv.operands) == 0 {
 			c.Usagef("no program was given")
 		}
@@ -104,7 +105,8 @@ func report(c *cli.Call, err *syntax.Error) {
 	if err == nil {
 		return
 	}
-	if c.FailStatus = statusBadProgram; !err.Pointed {
+	c.FailStatus = statusBadProgram
+	if !err.Pointed {
 		c.Fatalf("%v", err)
 	}
 	line, column := err.Pos.Excerpt()
@@ -159,7 +161,8 @@ func (l *loader) include(name string) *syntax.Error {
 	if l.included[library] {
 		return nil
 	}
-	if l.included[library] = true; library != "inplace" {
+	l.included[library] = true
+	if library != "inplace" {
 		return l.file(name)
 	}
 	l.in.main.inPlace = true

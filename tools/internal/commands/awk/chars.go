@@ -60,7 +60,8 @@ func (in *interp) length(s string) int {
 		if len(s) < 16 && isASCII(s) {
 			return len(s)
 		}
-		if c[0], c[1] = c[1], c[0]; !c[0].holds(s) {
+		c[0], c[1] = c[1], c[0]
+		if !c[0].holds(s) {
 			c[0] = charCache{text: s, length: in.countChars(s)}
 		}
 	}
@@ -70,7 +71,8 @@ func (in *interp) length(s string) int {
 func (in *interp) substring(s string, start, count int) string {
 	length := in.length(s)
 	skip := max(start, 1) - 1
-	if count = min(count, length-skip); count <= 0 {
+	count = min(count, length-skip)
+	if count <= 0 {
 		return ""
 	}
 	if length == len(s) {

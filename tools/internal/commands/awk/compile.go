@@ -45,7 +45,8 @@ func (in *interp) compile(program *syntax.Program) (err *syntax.Error) {
 }
 
 func (c *compiler) enter(pos syntax.Pos) {
-	if c.depth++; c.depth > syntax.MaxNesting {
+	c.depth++
+	if c.depth > syntax.MaxNesting {
 		syntax.Reject(pos, "the program is nested too deeply")
 	}
 }
@@ -164,7 +165,8 @@ func (c *compiler) constantPattern(e *syntax.Expr) *pattern {
 
 // pattern compiles an expression that is used as a regular expression.
 func (c *compiler) pattern(e *syntax.Expr) func() *pattern {
-	if e = ungrouped(e); e.Kind == syntax.Regexp {
+	e = ungrouped(e)
+	if e.Kind == syntax.Regexp {
 		p := c.constantPattern(e)
 		return func() *pattern { return p }
 	}

@@ -35,7 +35,8 @@ func (c *compiler) assignment(e *syntax.Expr) code {
 		num := k.asNumber()
 		return code{num: func() float64 {
 			n, v := num(), storage()
-			if v.n = n; v.kind != kindNumber {
+			v.n = n
+			if v.kind != kindNumber {
 				in.store(v, name, number(n))
 			}
 			return n

@@ -39,7 +39,8 @@ func (in *interp) invoke(f *function, args []argument, weight int) value {
 	in.depth += weight
 	in.checkDepth(in.depth)
 	for i := range frame {
-		if frame[i] = (cell{}); i < len(args) {
+		frame[i] = (cell{})
+		if i < len(args) {
 			args[i](&frame[i])
 		}
 	}

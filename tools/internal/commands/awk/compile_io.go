@@ -52,7 +52,8 @@ func (c *compiler) output(s *syntax.Stmt, args []func() value, write func(out []
 		} else if to.writer == nil {
 			in.fatalf("print: attempt to write to closed write end of two-way pipe")
 		}
-		if finish(to.writer, base); to.unbuffered {
+		finish(to.writer, base)
+		if to.unbuffered {
 			to.writer.Flush()
 		}
 		return flowOn

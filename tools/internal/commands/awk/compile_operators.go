@@ -166,7 +166,7 @@ func (c *compiler) comparison(e *syntax.Expr) func() bool {
 		}
 		return func() bool {
 			x, y := left(), right()
-			return (x == y || in.ignoreCase && in.compareText(x, y) == equal) == (accepted == equal)
+			return (x == y || (in.ignoreCase && in.compareText(x, y) == equal)) == (accepted == equal)
 		}
 	case a.isNumber() && b.isNumber():
 		left, right := a.asNumber(), b.asNumber()

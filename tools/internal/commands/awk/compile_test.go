@@ -12,7 +12,8 @@ import (
 func build(program string) (err *syntax.Error) {
 	cli.Run(func(c *cli.Call) {
 		p := syntax.Parser{Include: func(string) *syntax.Error { return nil }, Warn: func(syntax.Pos, string) {}}
-		if err = p.Parse(syntax.Source{Name: "test", Text: program}); err == nil {
+		err = p.Parse(syntax.Source{Name: "test", Text: program})
+		if err == nil {
 			err = newInterp(c, false).compile(&p.Program)
 		}
 	}, "awk", nil)

@@ -188,7 +188,10 @@ func (in *interp) get(p *place) value {
 func (in *interp) put(p *place, v value) {
 	if p.cell == nil {
 		in.record.setField(p.field, v)
-	} else if in.store(p.cell, p.name, v); p.written != nil {
+		return
+	}
+	in.store(p.cell, p.name, v)
+	if p.written != nil {
 		p.written()
 	}
 }

@@ -27,7 +27,8 @@ func parseFormat(source string) *format {
 	for rest := source; rest != ""; {
 		literal, conversion, found := strings.Cut(rest, "%")
 		part, after := formatPart{literal: literal}, strings.TrimLeft(conversion, "0123456789")
-		if rest = conversion; len(after) < len(conversion) && strings.HasPrefix(after, "$") {
+		rest = conversion
+		if len(after) < len(conversion) && strings.HasPrefix(after, "$") {
 			part.position, _ = strconv.Atoi(conversion[:len(conversion)-len(after)]) // too many digits give the largest int
 			rest = after[1:]
 		}
@@ -45,20 +46,23 @@ func parseFormat(source string) *format {
 func (in *interp) appendFormat(out []byte, f *format, args []value) []byte {
 	next := 0
 	take := func() *value {
-		if next++; next > len(args) {
+		next++
+		if next > len(args) {
 			in.fatalf("not enough arguments to satisfy format string\n\t`%s'", f.source)
 		}
 		return &args[next-1]
 	}
 	for i := range f.parts {
 		part := &f.parts[i]
-		if out = append(out, part.literal...); part.Verb == 0 {
+		out = append(out, part.literal...)
+		if part.Verb == 0 {
 			continue
 		}
 		spec := part.Spec
 		if spec.Width == cformat.FromArgument {
 			width := toInt(take().number())
-			if spec.Width = min(max(width, -width), cformat.MaxWidth); width < 0 {
+			spec.Width = min(max(width, -width), cformat.MaxWidth)
+			if width < 0 {
 				spec.Flags += "-"
 			}
 		}

@@ -82,7 +82,8 @@ func (in *interp) openFile(name string) {
 	m := &in.main
 	m.sawFile, in.filename.value, in.fnr.value, in.errno.value = true, input(name), number(0), text("")
 	f, err := openToRead(name)
-	if m.open = err == nil; m.open {
+	m.open = err == nil
+	if m.open {
 		// The last file's block may have room to spare.
 		m.reader = reader{file: f, data: m.reader.data[len(m.reader.data):]}
 		in.beginEdit(name)
@@ -96,7 +97,8 @@ func (in *interp) openFile(name string) {
 			return
 		}
 	}
-	if in.at = (&syntax.Pos{}); err == sys.EISDIR {
+	in.at = (&syntax.Pos{})
+	if err == sys.EISDIR {
 		in.warnf("command line argument `%s' is a directory: skipped", name)
 	} else if err != nil {
 		in.fatalf("cannot open file `%s' for reading: %v", name, err)

@@ -168,7 +168,8 @@ func (in *interp) assignArgument(arg string) bool {
 		v = value{s: content[2 : len(content)-1], kind: kindRegexp}
 	}
 	g := in.global(name)
-	if in.store(&g.cell, name, v); g.afterWrite != nil {
+	in.store(&g.cell, name, v)
+	if g.afterWrite != nil {
 		g.afterWrite()
 	}
 	return true

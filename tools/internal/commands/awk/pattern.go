@@ -22,7 +22,8 @@ func (in *interp) newPattern(source string) (*pattern, error) {
 		if source[i] != '\\' {
 			continue
 		}
-		if i++; !strings.Contains("abfnrtvx01234567yBwWsS<>`'{}()|*+?.^$\\[]/-", source[i:i+1]) {
+		i++
+		if !strings.Contains("abfnrtvx01234567yBwWsS<>`'{}()|*+?.^$\\[]/-", source[i:i+1]) {
 			in.warnOnce(fmt.Sprintf("regexp escape sequence `\\%s' is not a known regexp operator", source[i:i+1]))
 		}
 	}
@@ -38,7 +39,8 @@ func (in *interp) pattern(source string) *pattern {
 	p := in.patterns[source]
 	if p == nil {
 		var err error
-		if p, err = in.newPattern(strings.Clone(source)); err != nil {
+		p, err = in.newPattern(strings.Clone(source))
+		if err != nil {
 			in.fatalf("invalid regexp: %v", err)
 		}
 		if len(in.patterns) == maxPatterns {
@@ -93,7 +95,8 @@ func (p *pattern) findGroups(s string, from int) []int {
 
 func (p *pattern) findNonEmpty(s string, from int) (start, end int) {
 	for from < len(s) {
-		if start, end = p.find(s, from); start < end || start < 0 {
+		start, end = p.find(s, from)
+		if start < end || start < 0 {
 			return start, end
 		}
 		from = end + p.in.charSize(s[end:])

@@ -53,7 +53,8 @@ func (in *interp) read(r *reader) (record string, ok bool) {
 			if !r.fill() {
 				break
 			}
-			if length = lines.Index(r.data[r.pos+searched:], in.rs[0]); length >= 0 {
+			length = lines.Index(r.data[r.pos+searched:], in.rs[0])
+			if length >= 0 {
 				length += searched
 			}
 		}
@@ -64,7 +65,8 @@ func (in *interp) read(r *reader) (record string, ok bool) {
 	}
 	rest := stringOf(r.data[r.pos:])
 	if length < 0 {
-		if length, separator = len(rest), 0; length == 0 {
+		length, separator = len(rest), 0
+		if length == 0 {
 			return "", false
 		}
 	}
@@ -80,7 +82,8 @@ func (r *reader) upTo(p *pattern) (length, separator int) {
 	for {
 		start, end := p.findNonEmpty(stringOf(r.data), r.pos)
 		settled := start >= 0 && end < len(r.data) && end+margin < cap(r.data)
-		if length = start - r.pos; settled || !r.fill() {
+		length = start - r.pos
+		if settled || !r.fill() {
 			return max(length, -1), end - start
 		}
 		// Searching a long record again after every read would take quadratic time.

@@ -101,7 +101,8 @@ func (r *record) checkIndex(n int) {
 }
 
 func (r *record) setField(n int, v value) {
-	if r.checkIndex(n); n == 0 {
+	r.checkIndex(n)
+	if n == 0 {
 		kind := v.kind
 		if kind == kindNumber {
 			kind = kindInput

@@ -18,13 +18,16 @@ func (p *pattern) replace(s, template string, nth int, groups bool) (result stri
 		if start < 0 {
 			break
 		}
-		if from = end; start == end {
-			if from += p.in.charSize(s[end:]); start == previousEnd {
+		from = end
+		if start == end {
+			from += p.in.charSize(s[end:])
+			if start == previousEnd {
 				continue
 			}
 		}
 		previousEnd = end
-		if count++; count < nth {
+		count++
+		if count < nth {
 			continue
 		}
 		if out == nil {
@@ -38,7 +41,8 @@ func (p *pattern) replace(s, template string, nth int, groups bool) (result stri
 		default:
 			out = expandMatch(out, template, s[start:end])
 		}
-		if copied, replaced = end, replaced+1; nth != everyMatch {
+		copied, replaced = end, replaced+1
+		if nth != everyMatch {
 			break
 		}
 	}
@@ -73,7 +77,8 @@ func expandGroups(out []byte, template, s string, m []int) []byte {
 		if template[i] == '&' {
 			group = 0
 		} else if template[i] == '\\' && i+1 < len(template) {
-			if i++; template[i]-'0' < 10 {
+			i++
+			if template[i]-'0' < 10 {
 				group = int(template[i] - '0')
 			}
 		}

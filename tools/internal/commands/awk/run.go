@@ -6,7 +6,8 @@ func (in *interp) catch(run action) (ending flow) {
 	defer func() {
 		if r := recover(); r != nil {
 			var thrown bool
-			if ending, thrown = r.(flow); !thrown {
+			ending, thrown = r.(flow)
+			if !thrown {
 				panic(r)
 			}
 			in.callStack, in.values = stack, in.values[:values]

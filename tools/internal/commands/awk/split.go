@@ -128,7 +128,8 @@ func (c *cursor) splitBlanks(want int) {
 func (c *cursor) splitByte(separator byte, want int) {
 	for len(c.spans) < want && !c.done {
 		n := lines.Index(bytesOf(c.text[c.pos:]), separator)
-		if c.done = n < 0; c.done {
+		c.done = n < 0
+		if c.done {
 			n = len(c.text) - c.pos
 		}
 		c.spans = append(c.spans, span{c.pos, c.pos + n})
@@ -141,7 +142,8 @@ func (in *interp) splitOne(c *cursor, s *splitter) {
 	switch s.style {
 	case byPattern:
 		start, end := s.pattern.findNonEmpty(c.text, c.pos)
-		if c.pos, c.done = end, start < 0; start >= 0 {
+		c.pos, c.done = end, start < 0
+		if start >= 0 {
 			field.end = start
 		}
 		c.spans = append(c.spans, field)
@@ -154,13 +156,15 @@ func (in *interp) splitOne(c *cursor, s *splitter) {
 			field.start, field.end = s.pattern.find(c.text, c.pos+in.charSize(c.text[c.pos:]))
 		}
 	case byWidth:
-		if field.start = -1; len(c.spans) < len(s.widths) {
+		field.start = -1
+		if len(c.spans) < len(s.widths) {
 			column := s.widths[len(c.spans)]
 			field.start = c.pos + in.prefixSize(c.text[c.pos:], column.skip)
 			field.end = field.start + in.prefixSize(c.text[field.start:], column.width)
 		}
 	}
-	if c.pos, c.done = field.end, field.start < 0 || field.end == len(c.text); field.start >= 0 {
+	c.pos, c.done = field.end, field.start < 0 || field.end == len(c.text)
+	if field.start >= 0 {
 		c.spans = append(c.spans, field)
 	}
 }
@@ -199,7 +203,7 @@ func (c *cursor) fillSeparators(separators *array, style splitStyle) {
 	end := 0
 	for i, field := range append(c.spans, span{len(c.text), 0}) {
 		between, inner := c.text[end:field.start], i > 0 && i < len(c.spans)
-		if inner || between != "" || style == byContent && c.text != "" {
+		if inner || between != "" || (style == byContent && c.text != "") {
 			separators.add(intKey(i)).value = input(between)
 		}
 		end = field.end

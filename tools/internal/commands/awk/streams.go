@@ -102,7 +102,8 @@ func (in *interp) start(s *stream) (err error) {
 		return err
 	}
 	if s.kind == coprocess {
-		if command.Files[sys.Stdin], s.output, err = sys.Pipe(); err != nil {
+		command.Files[sys.Stdin], s.output, err = sys.Pipe()
+		if err != nil {
 			return err
 		}
 		defer command.Files[sys.Stdin].Release()
@@ -131,7 +132,8 @@ func (in *interp) failure(err error) float64 {
 }
 
 func (in *interp) system(script string) float64 {
-	if in.flushAll(); script == "" {
+	in.flushAll()
+	if script == "" {
 		return 0
 	}
 	process, err := in.shell(script).Start()

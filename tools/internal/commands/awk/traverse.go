@@ -105,7 +105,8 @@ func (in *interp) sorted(a *array, how string) []*element {
 	for i, e := range elements {
 		storage[i], items[i] = in.sortItem(e, by), &storage[i]
 	}
-	if slices.SortFunc(items, compareItems); descending {
+	slices.SortFunc(items, compareItems)
+	if descending {
 		slices.Reverse(items)
 	}
 	for i, item := range items {
@@ -147,7 +148,8 @@ func (in *interp) loopKeys(a *array) []value {
 	counted := len(elements) > 0 && a.added[0].key.isInt() && a.added[0].key.int() >= 0
 	keys := make([]value, len(elements))
 	for i, e := range elements {
-		if keys[i] = text(e.key.String()); counted && e.key.isInt() && e.key.int() >= 0 {
+		keys[i] = text(e.key.String())
+		if counted && e.key.isInt() && e.key.int() >= 0 {
 			keys[i].kind = kindIndex
 		}
 	}

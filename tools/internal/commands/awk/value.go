@@ -124,7 +124,8 @@ func parseUnusualNumber(s string) (n float64, whole bool) {
 	case strings.ContainsAny(digits, "nN") && (len(s) != 4 || len(digits) != 4):
 		return 0, false // only +inf, -inf, +nan and -nan are numbers
 	}
-	if n = cformat.Float64(digits); digits[0] == '-' {
+	n = cformat.Float64(digits)
+	if digits[0] == '-' {
 		n = math.Copysign(n, -1)
 	}
 	return n, rest == ""
@@ -224,7 +225,7 @@ func (in *interp) compare(a, b *value) order {
 			return orderOf(x, y)
 		}
 	}
-	if a.kind == kindIndex && b.kind == kindNumber || a.kind == kindNumber && b.kind == kindIndex {
+	if (a.kind == kindIndex && b.kind == kindNumber) || (a.kind == kindNumber && b.kind == kindIndex) {
 		return orderOf(a.number(), b.number())
 	}
 	return in.compareText(in.text(a), in.text(b))

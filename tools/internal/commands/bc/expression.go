@@ -46,7 +46,8 @@ func levelOf(operator string) int {
 }
 
 func (p *parser) nest() func() {
-	if p.depth++; p.depth > maxNesting {
+	p.depth++
+	if p.depth > maxNesting {
 		panic(syntaxError("nested too deeply"))
 	}
 	return func() { p.depth-- }
@@ -90,7 +91,7 @@ func (m *machine) apply(x number, operator string, y number) number {
 		return x.pow(y.toInt(), m.scale)
 	}
 	order := x.compare(y)
-	return truth(operator == "!=" && order != 0 || operator != "!=" && strings.IndexByte(operator, "<=>"[order+1]) >= 0)
+	return truth((operator == "!=" && order != 0) || (operator != "!=" && strings.IndexByte(operator, "<=>"[order+1]) >= 0))
 }
 
 func (p *parser) parenthesized() expression {
@@ -151,7 +152,7 @@ func (p *parser) named(name string) expression {
 	switch token := p.token; {
 	case p.accept("++") || p.accept("--"):
 		return p.update(target, token[:1], func() number { return integer(1) }, true)
-	case token == "=" || len(token) == 2 && token[1] == '=' && levelOf(token) == anyLevel:
+	case token == "=" || (len(token) == 2 && token[1] == '=' && levelOf(token) == anyLevel):
 		p.next()
 		value := p.expression(assignLevel)
 		p.silent = true
@@ -170,7 +171,8 @@ func (p *parser) update(target place, operator string, operand expression, giveO
 		if operator != "" {
 			value = p.apply(old, operator, value)
 		}
-		if set(value); giveOld {
+		set(value)
+		if giveOld {
 			return old
 		}
 		return value

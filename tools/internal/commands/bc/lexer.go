@@ -43,14 +43,15 @@ func (l *lexer) next() string {
 	case isLower(s[0]):
 		n = len(s) - len(strings.TrimLeft(s, "abcdefghijklmnopqrstuvwxyz0123456789_"))
 	case isDigit(s[0]) || s[0] == '.':
-		for point := s[0] == '.'; n < len(s) && (isDigit(s[n]) || s[n] == '.' && !point || strings.HasPrefix(s[n:], "\\\n")); n++ {
-			if point = point || s[n] == '.'; s[n] == '\\' {
+		for point := s[0] == '.'; n < len(s) && (isDigit(s[n]) || (s[n] == '.' && !point) || strings.HasPrefix(s[n:], "\\\n")); n++ {
+			point = point || s[n] == '.'
+			if s[n] == '\\' {
 				n++
 			}
 		}
 	case s[0] == '"':
 		n = strings.IndexByte(s[1:], '"') + 2
-	case len(s) > 1 && (s[1] == '=' && strings.IndexByte("+-*/%^<>=!", s[0]) >= 0 || s[1] == s[0] && strings.IndexByte("+-&|", s[0]) >= 0):
+	case len(s) > 1 && ((s[1] == '=' && strings.IndexByte("+-*/%^<>=!", s[0]) >= 0) || (s[1] == s[0] && strings.IndexByte("+-&|", s[0]) >= 0)):
 		n = 2
 	}
 	l.token, l.source = s[:n], s[n:]

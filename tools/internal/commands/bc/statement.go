@@ -33,7 +33,8 @@ func (p *parser) sequence(end string) statement {
 			continue
 		}
 		defining := p.token == "define"
-		if list = append(list, p.statement()); !defining && p.token != ";" && p.token != "\n" && p.token != end {
+		list = append(list, p.statement())
+		if !defining && p.token != ";" && p.token != "\n" && p.token != end {
 			p.fail()
 		}
 	}
@@ -166,7 +167,8 @@ func (p *parser) print() statement {
 func (p *parser) variables() (list []variable) {
 	for more := p.token != ")"; more; more = p.accept(",") {
 		v := variable{shared: p.accept("*"), name: p.name()}
-		if v.isArray = p.accept("["); v.isArray {
+		v.isArray = p.accept("[")
+		if v.isArray {
 			p.expect("]")
 		}
 		list = append(list, v)
@@ -182,7 +184,8 @@ func (p *parser) define() {
 	p.expect(")")
 	p.skipNewlines()
 	p.expect("{")
-	if p.skipNewlines(); p.accept("auto") {
+	p.skipNewlines()
+	if p.accept("auto") {
 		f.autos = p.variables()
 	}
 	p.inFunction = true

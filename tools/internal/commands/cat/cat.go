@@ -31,7 +31,8 @@ func Main(c *cli.Call) {
 	if s != (style{}) {
 		d := decorator{style: s, out: c.Out, label: []byte("     0\t")}
 		defer d.finish()
-		if write = d.write; s == (style{number: true}) {
+		write = d.write
+		if s == (style{number: true}) {
 			write = d.numberLines
 		}
 	}

@@ -42,7 +42,8 @@ func Main(c *cli.Call) {
 			operands = append(operands, arg)
 		}
 	}
-	if m.dashed = len(dashed) > 0; m.dashed {
+	m.dashed = len(dashed) > 0
+	if m.dashed {
 		operands = append([]string{strings.Join(dashed, ",")}, operands...)
 	} else if reference != "" {
 		info, err := sys.Stat(reference)
@@ -53,7 +54,8 @@ func Main(c *cli.Call) {
 	}
 	c.CheckOperands(operands, 2, cli.AnyNumber)
 	var ok bool
-	if m.change, ok = filemode.Parse(operands[0]); !ok {
+	m.change, ok = filemode.Parse(operands[0])
+	if !ok {
 		c.Usagef("invalid mode: %s", cli.QuoteValue(operands[0]))
 	}
 	for _, name := range operands[1:] {
@@ -66,7 +68,8 @@ func Main(c *cli.Call) {
 }
 
 func (m *changer) fail(what, name string, err error) {
-	if m.Status = 1; !m.silent {
+	m.Status = 1
+	if !m.silent {
 		m.Warnf("%s %s: %v", what, cli.Quote(name), err)
 	}
 }

@@ -64,7 +64,8 @@ func (k *checker) lookUp(kind, name string) {
 }
 
 func (k *checker) fail(what, name string, err error) {
-	if k.Status = 1; !k.silent {
+	k.Status = 1
+	if !k.silent {
 		k.Warnf("%s %s: %v", what, cli.Quote(name), err)
 	}
 }

@@ -92,7 +92,8 @@ func fill(out *cli.Writer, entries []string, lineWidth int, across bool) {
 			i, stride, end = row*columns, 1, min((row+1)*columns, end)
 		}
 		for ; i < end; i += stride {
-			if out.String(entries[i]); i+stride < end {
+			out.String(entries[i])
+			if i+stride < end {
 				out.Repeat('\t', tabs-visibleWidth(entries[i])/8)
 			}
 		}

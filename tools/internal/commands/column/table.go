@@ -40,8 +40,11 @@ func (t *table) split(line string) (fields []string) {
 		separators := "\t "
 		if t.separators != nil {
 			separators = *t.separators
-		} else if line = strings.TrimLeft(line, separators); line == "" {
-			return fields
+		} else {
+			line = strings.TrimLeft(line, separators)
+			if line == "" {
+				return fields
+			}
 		}
 		i := strings.IndexAny(line, separators)
 		if i < 0 || len(fields)+1 == t.limit {
@@ -125,7 +128,8 @@ func (t *table) align(rows [][]string, shown []int) {
 				t.Out.Repeat(' ', padding)
 				padding = 0
 			}
-			if t.Out.String(text); !last {
+			t.Out.String(text)
+			if !last {
 				t.Out.Repeat(' ', padding)
 				t.Out.String(t.gap)
 			}

@@ -35,7 +35,8 @@ func Main(c *cli.Call) {
 	o.Value("c,characters", "LIST", "the same as -b, as in GNU's", setList)
 	o.Value("f,fields", "LIST", "select these fields", func(v string) { setList(v); fields = true })
 	o.Value("d,delimiter", "CHAR", "split fields at CHAR, not at tabs", func(v string) {
-		if k.delimiter, delimiterGiven = (v + "\x00")[0], true; len(v) > 1 {
+		k.delimiter, delimiterGiven = (v + "\x00")[0], true
+		if len(v) > 1 {
 			c.Usagef("the delimiter must be a single character")
 		}
 	})
@@ -53,7 +54,8 @@ func Main(c *cli.Call) {
 	case !fields && k.onlyDelimited:
 		c.Usagef("suppressing non-delimited lines makes sense\n\tonly when operating on fields")
 	}
-	if k.list = ranges.Parse(c, *list, fields); complement {
+	k.list = ranges.Parse(c, *list, fields)
+	if complement {
 		k.list = ranges.Complement(k.list)
 	}
 	if k.joiner == string([]byte{k.delimiter}) && fields {
@@ -109,14 +111,16 @@ func (k *cutter) appendFields(out, line []byte) []byte {
 	for i, r := range k.list {
 		from := start
 		for field < r.Last && stop < len(line) {
-			if field++; field <= r.First {
+			field++
+			if field <= r.First {
 				from = stop + 1
 			}
 			start, stop = stop+1, len(line)
 			if r.Last == ranges.End && field >= r.First {
 				break
 			}
-			if marks &= marks - 1; marks == 0 {
+			marks &= marks - 1
+			if marks == 0 {
 				base, marks = k.nextMarks(line, base+lines.MarksSize)
 			}
 			if marks != 0 {

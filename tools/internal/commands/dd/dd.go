@@ -50,7 +50,8 @@ func Main(c *cli.Call) {
 	for _, operand := range c.Options("[KEY=VALUE]...", summary).Parse() {
 		k.set(operand)
 	}
-	if k.settle(); k.inSize > sys.MemoryLimit()/2 {
+	k.settle()
+	if k.inSize > sys.MemoryLimit()/2 {
 		c.Fatalf("memory exhausted by input buffer of size %d bytes", k.inSize)
 	}
 	k.open()
@@ -132,7 +133,8 @@ func (k *copier) copy() {
 			break
 		}
 		bytes -= int64(n)
-		if k.read.add(n, k.inSize); k.converts("sync") {
+		k.read.add(n, k.inSize)
+		if k.converts("sync") {
 			clear(buffer[n:])
 			n = len(buffer)
 		}
@@ -142,7 +144,8 @@ func (k *copier) copy() {
 			k.gather(k.convert(buffer[:n]))
 		}
 	}
-	if k.gather(k.unpaired); len(k.pending) > 0 {
+	k.gather(k.unpaired)
+	if len(k.pending) > 0 {
 		k.write(k.pending)
 	}
 }
@@ -170,7 +173,8 @@ func (k *copier) convert(block []byte) []byte {
 func (k *copier) gather(data []byte) {
 	all := append(k.pending, data...)
 	whole := int64(len(all)) / k.outSize
-	if k.pending = all; whole > 0 {
+	k.pending = all
+	if whole > 0 {
 		k.send(all[:whole*k.outSize])
 		k.written.whole += whole
 		k.pending = append(all[:0], all[whole*k.outSize:]...)
@@ -184,7 +188,8 @@ func (k *copier) write(block []byte) {
 
 func (k *copier) send(data []byte) {
 	n, err := k.out.Write(data)
-	if k.total += int64(n); err != nil {
+	k.total += int64(n)
+	if err != nil {
 		k.Fatalf("error writing %s: %v", cli.Quote(cmp.Or(k.output, "standard output")), err)
 	}
 }

@@ -86,11 +86,12 @@ func (s *settings) number(text string, least int64) int64 {
 	for factor := range strings.SplitSeq(text, "x") {
 		n, err := units.Parse(factor)
 		if last := len(factor) - 1; err != nil && last > 0 && strings.Contains("cwB", factor[last:]) {
-			if n, err = units.Parse(factor[:last]); factor[last] == 'w' {
+			n, err = units.Parse(factor[:last])
+			if factor[last] == 'w' {
 				n *= 2
 			}
 		}
-		if err != nil || n < least || n > 0 && product > math.MaxInt64/n {
+		if err != nil || n < least || (n > 0 && product > math.MaxInt64/n) {
 			s.Fatalf("invalid number: %s", cli.QuoteValue(text))
 		}
 		product *= n

@@ -21,7 +21,8 @@ func (d *differ) printColumns(p *pair, changes []change) {
 		stop = 1
 	}
 	s := columns{differ: d, right: (d.columns + stop + gutter) / (2 * stop) * stop}
-	if s.half = max(0, min(s.right-gutter, d.columns-s.right)); s.half == 0 {
+	s.half = max(0, min(s.right-gutter, d.columns-s.right))
+	if s.half == 0 {
 		s.right = d.columns
 	}
 	a, b, i, j := p.old.lines, p.new.lines, 0, 0

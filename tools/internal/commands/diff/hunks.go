@@ -24,7 +24,8 @@ func (d *differ) printHunks(p *pair, changes []change) {
 	heading, searched := "", 0
 	for len(changes) > 0 {
 		h := d.nextHunk(changes, len(p.old.lines))
-		if changes = changes[len(h.changes):]; !slices.ContainsFunc(h.changes, change.matters) {
+		changes = changes[len(h.changes):]
+		if !slices.ContainsFunc(h.changes, change.matters) {
 			continue
 		}
 		for i := h.Old - 1; d.heading != nil && i >= searched; i-- {
@@ -34,7 +35,8 @@ func (d *differ) printHunks(p *pair, changes []change) {
 				break
 			}
 		}
-		if h.heading, searched = heading, h.Old; d.style == unified {
+		h.heading, searched = heading, h.Old
+		if d.style == unified {
 			d.printUnified(p, h)
 		} else {
 			d.printContext(p, h)
@@ -100,7 +102,8 @@ func (d *differ) printContext(p *pair, h hunk) {
 	half := func(fence, tail, color, alone string, text []string, bounds func(linediff.Edit) (int, int), shown func(change) bool) {
 		next, end := bounds(h.Edit)
 		d.paint(cyan, fence+span(next, end, ",")+tail)
-		if d.Out.Byte('\n'); !slices.ContainsFunc(h.changes, shown) {
+		d.Out.Byte('\n')
+		if !slices.ContainsFunc(h.changes, shown) {
 			return
 		}
 		for _, c := range h.changes {

@@ -118,7 +118,8 @@ func (d *differ) printLines(color, mark string, text []string) {
 		} else {
 			d.paint(color, lead+body)
 		}
-		if d.Out.Byte('\n'); !ended {
+		d.Out.Byte('\n')
+		if !ended {
 			d.Out.String("\\ No newline at end of file\n")
 		}
 	}
@@ -172,7 +173,8 @@ func (d *differ) printCommand(c change, added []string) {
 		if !inserting {
 			d.Out.String("a\n")
 		}
-		if inserting = line != ".\n" || d.style != edScript; !inserting {
+		inserting = line != ".\n" || d.style != edScript
+		if !inserting {
 			line = "..\n.\ns/.//\n" // a lone dot would end ed's input
 		}
 		d.Out.String(d.shown(line))

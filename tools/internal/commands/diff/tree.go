@@ -83,7 +83,7 @@ func (d *differ) compare(p *pair) {
 	case a.Mode.IsSymlink() && b.Mode.IsSymlink() && !a.absent && !b.absent:
 		d.compareLinks(p)
 	case a.Mode.IsDir() || b.Mode.IsDir() || a.Mode.IsSymlink() || b.Mode.IsSymlink() ||
-		p.parent != nil && (!a.Mode.IsRegular() || !b.Mode.IsRegular()):
+		(p.parent != nil && (!a.Mode.IsRegular() || !b.Mode.IsRegular())):
 		d.Out.Printf("File %s is a %s while file %s is a %s\n",
 			d.label(0, a.name), filemode.Describe(a.Info), d.label(1, b.name), filemode.Describe(b.Info))
 		d.differs()
@@ -164,7 +164,7 @@ func (d *differ) compareDirectories(p *pair) {
 	b, okB := d.list(&p.new, p.parent == nil)
 	for okA && okB && len(a)+len(b) > 0 {
 		switch {
-		case len(b) == 0 || len(a) > 0 && d.compareNames(a[0], b[0]) < 0:
+		case len(b) == 0 || (len(a) > 0 && d.compareNames(a[0], b[0]) < 0):
 			d.onlyIn(p, 0, a[0])
 			a = a[1:]
 		case len(a) == 0 || d.compareNames(a[0], b[0]) > 0:

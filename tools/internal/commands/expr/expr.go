@@ -36,7 +36,8 @@ func Main(c *cli.Call) {
 	if len(e.args) > 0 {
 		c.Fatalf("syntax error: unexpected argument %s", cli.QuoteValue(e.args[0]))
 	}
-	if c.Out.String(value + "\n"); isNull(value) {
+	c.Out.String(value + "\n")
+	if isNull(value) {
 		c.Status = 1
 	}
 }
@@ -68,7 +69,7 @@ func (e *evaluator) binary(level int, live bool) string {
 		operator := e.take()
 		right := e.binary(level+1, live && (operator != "|" || isNull(left)) && (operator != "&" || !isNull(left)))
 		switch {
-		case !live || operator == "|" && !isNull(left) || operator == "&" && !isNull(left) && !isNull(right):
+		case !live || (operator == "|" && !isNull(left)) || (operator == "&" && !isNull(left) && !isNull(right)):
 		case operator == "|" && !isNull(right):
 			left = right
 		case operator == "|" || operator == "&":

@@ -73,7 +73,8 @@ func divisor(n *big.Int) *big.Int {
 		x, step, mark, d := big.NewInt(2), big.NewInt(offset), big.NewInt(2), big.NewInt(1)
 		for i := 1; d.BitLen() == 1; i++ {
 			x.Mul(x, x).Add(x, step).Mod(x, n)
-			if d.GCD(nil, nil, d.Sub(x, mark), n); i&(i-1) == 0 {
+			d.GCD(nil, nil, d.Sub(x, mark), n)
+			if i&(i-1) == 0 {
 				mark.Set(x)
 			}
 		}

@@ -92,7 +92,7 @@ func (s *finder) parseStarts() (starts []string) {
 }
 
 func startsExpression(arg string) bool {
-	return len(arg) > 1 && arg[0] == '-' || arg == "(" || arg == "!"
+	return (len(arg) > 1 && arg[0] == '-') || arg == "(" || arg == "!"
 }
 
 func (s *finder) fail(name string, err error) { s.Errorf("%s: %v", cli.QuoteValue(name), err) }
@@ -110,7 +110,8 @@ func statOrLink(name string, follow bool) (sys.Info, error) {
 func (s *finder) examine(f *file) bool {
 	if !f.examined {
 		var err error
-		if f.info, err = statOrLink(f.path, f.follow); err == nil {
+		f.info, err = statOrLink(f.path, f.follow)
+		if err == nil {
 			f.kind = f.info.Mode.Type()
 		} else if err != sys.ENOENT || !s.ignoreRaces || f.depth == 0 {
 			s.fail(f.path, err)

@@ -56,7 +56,8 @@ func (s *finder) parseExpression() {
 		s.Fatalf("The -delete action automatically turns on -depth, but -prune does nothing when -depth is in effect.  " +
 			"If you want to carry on anyway, just explicitly use the -depth option.")
 	}
-	if s.expression = whole; !s.acts {
+	s.expression = whole
+	if !s.acts {
 		s.expression = both(whole, printer(s.Out, '\n'))
 	}
 }

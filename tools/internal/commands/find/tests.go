@@ -75,7 +75,7 @@ func (s *finder) parseAttribute(name string) test {
 		wanted := s.typesValue()
 		return func(f *file) bool {
 			info, err := statOrLink(f.path, !f.follow)
-			return wanted[info.Mode>>12&15] || err == sys.ELOOP && wanted[sys.TypeSymlink>>12]
+			return wanted[info.Mode>>12&15] || (err == sys.ELOOP && wanted[sys.TypeSymlink>>12])
 		}
 	case "-empty":
 		return s.isEmpty
@@ -180,7 +180,7 @@ func (s *finder) parsePerm() test {
 		how, mode = text[0], text[1:]
 	}
 	change, ok := filemode.Parse(mode)
-	if !ok || len(text) > 1 && text[0] == '+' && text[1]-'0' < 8 {
+	if !ok || (len(text) > 1 && text[0] == '+' && text[1]-'0' < 8) {
 		s.Fatalf("invalid mode %s", cli.QuoteValue(text))
 	}
 	return s.where(func(info *sys.Info) bool {
@@ -231,7 +231,8 @@ func (s *finder) parseTime(name string) test {
 		since = timeOf(s.reference(), pair[1])
 	} else {
 		text := s.value()
-		if since, ok = datetime.Parse(s.Call, text, s.now.In(datetime.Local(s.Call))); !ok {
+		since, ok = datetime.Parse(s.Call, text, s.now.In(datetime.Local(s.Call)))
+		if !ok {
 			s.Fatalf("I cannot figure out how to interpret %s as a date or time", cli.QuoteValue(text))
 		}
 	}

@@ -38,13 +38,15 @@ func Main(c *cli.Call) {
 	o.Flag("T,test", "exit with status 4", func() { c.Exit(4) })
 	o.Flag("h", "", o.Help)
 	p.bare = len(c.Args) > 0 && !strings.HasPrefix(c.Args[0], "-")
-	if p.args = o.Parse(); !hasShort {
+	p.args = o.Parse()
+	if !hasShort {
 		if len(p.args) == 0 {
 			c.Usagef("missing optstring argument")
 		}
 		p.short, p.args = p.args[0], p.args[1:]
 	}
-	if p.parse(); !noOutput {
+	p.parse()
+	if !noOutput {
 		c.Out.String(" " + strings.Join(append(append(p.words, "--"), p.operands...), " ") + "\n")
 	}
 }
@@ -62,7 +64,8 @@ func (p *parser) quote(word string) string {
 }
 
 func (p *parser) complain(message string) {
-	if p.Status = 1; !p.quiet {
+	p.Status = 1
+	if !p.quiet {
 		p.Stderrf("%s: %s\n", p.script, message)
 	}
 }
@@ -84,7 +87,7 @@ func (p *parser) parse() {
 			ended = true
 		case arg[1] == '-':
 			p.longOption("--", arg[2:])
-		case p.oneDash && (!strings.Contains(p.short, arg[1:2]) || len(arg) > 2 && len(p.candidates(arg[1:])) > 0):
+		case p.oneDash && (!strings.Contains(p.short, arg[1:2]) || (len(arg) > 2 && len(p.candidates(arg[1:])) > 0)):
 			p.longOption("-", arg[1:])
 		default:
 			p.cluster(arg[1:])
@@ -100,7 +103,8 @@ func (p *parser) emit(option string, colons int, value string, given bool) bool 
 		}
 		value = p.next()
 	}
-	if p.words = append(p.words, option); colons > 0 {
+	p.words = append(p.words, option)
+	if colons > 0 {
 		p.words = append(p.words, p.quote(value))
 	}
 	return true

@@ -51,7 +51,7 @@ func Main(c *cli.Call) {
 // selectsNothing reports whether there is no need to read anything.
 func (s *settings) selectsNothing() bool {
 	onlyEmpty := len(s.patterns) > 0 && slices.Max(s.patterns) == "" && !s.regex.Whole && !s.regex.Words
-	return s.limit == 0 || len(s.patterns) == 0 && !s.invert || onlyEmpty && s.invert
+	return s.limit == 0 || (len(s.patterns) == 0 && !s.invert) || (onlyEmpty && s.invert)
 }
 
 // grepper searches files and reports on them.
@@ -107,7 +107,8 @@ func compile(c *cli.Call, s *settings) *regex.Regexp {
 }
 
 func (g *grepper) fileError(name string, err error) {
-	if g.call.Status = statusTrouble; !g.silent {
+	g.call.Status = statusTrouble
+	if !g.silent {
 		g.call.Warnf("%s: %v", name, err)
 	}
 }
@@ -115,12 +116,13 @@ func (g *grepper) fileError(name string, err error) {
 // searchFile searches an open file. several says whether others may be searched too.
 func (g *grepper) searchFile(f sys.File, name string, several bool) {
 	g.name, g.withheld = name, false
-	g.showName = g.names == always || g.names == automatic && several
+	g.showName = g.names == always || (g.names == automatic && several)
 	if (g.output.Mode.IsRegular() || g.alignTabs) && !g.inspect(f) {
 		return
 	}
 	var source io.Reader = f
-	if g.sniffer.Reset(f, g.binary == binaryNoMatch); g.binary != binaryAsText && g.eol != 0 {
+	g.sniffer.Reset(f, g.binary == binaryNoMatch)
+	if g.binary != binaryAsText && g.eol != 0 {
 		source = &g.sniffer
 	} else {
 		g.sniffer.BeyondText = true
@@ -144,7 +146,8 @@ func (g *grepper) searchFile(f sys.File, name string, several bool) {
 // inspect does what needs a file's size or identity, and reports whether to search it.
 func (g *grepper) inspect(f sys.File) bool {
 	info, err := f.Stat()
-	if g.numberWidth = 19; err != nil || !info.Mode.IsRegular() {
+	g.numberWidth = 19
+	if err != nil || !info.Mode.IsRegular() {
 		return true
 	}
 	if g.lineNumbers {

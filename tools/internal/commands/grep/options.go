@@ -141,7 +141,8 @@ func (s *settings) declareMatching(c *cli.Call, o *cli.Options) {
 	syntax("P,perl-regexp", "the pattern is a Perl regular expression", regex.Perl)
 	o.Value("e,regexp", "PATTERNS", "add patterns", func(text string) { s.addPatterns(text, "") })
 	o.Value("f,file", "FILE", "add the patterns in FILE", func(name string) {
-		if s.hasPatterns = true; name != "" {
+		s.hasPatterns = true
+		if name != "" {
 			if text := string(c.MustRead(name)); text != "" {
 				s.addPatterns(strings.TrimSuffix(text, "\n"), name)
 			}
@@ -154,7 +155,8 @@ func (s *settings) declareMatching(c *cli.Call, o *cli.Options) {
 	o.Bool(&s.invert, "v,invert-match", "select the lines that do not match")
 	o.Value("m,max-count", "N", "leave each file after N selected lines", func(value string) {
 		var ok bool
-		if s.limit, ok = parseCount(value); !ok {
+		s.limit, ok = parseCount(value)
+		if !ok {
 			c.Fatalf("invalid max count")
 		}
 	})
@@ -174,7 +176,8 @@ func (s *settings) declareFiles(c *cli.Call, o *cli.Options) {
 		s.directories = action(c.Choice("--directories", value, "read", "recurse", "skip"))
 	})
 	o.Value("D,devices", "ACTION", "read or skip", func(value string) {
-		if s.devices = read; value == "skip" {
+		s.devices = read
+		if value == "skip" {
 			s.devices = skip
 		} else if value != "read" {
 			c.Fatalf("unknown devices method")

@@ -68,7 +68,8 @@ func (g *grepper) printHead(l *search.Line, offset, size int) {
 }
 
 func (g *grepper) printName(separator string) {
-	if g.paint(g.colors.name, g.name); g.nulAfterName {
+	g.paint(g.colors.name, g.name)
+	if g.nulAfterName {
 		g.call.Out.Byte(0)
 	} else {
 		g.paint(g.colors.separator, separator)
@@ -99,7 +100,8 @@ func (g *grepper) nextMatch(text []byte, from int) (start, end int) {
 			return start, end
 		}
 		_, size := utf8.DecodeRune(text[end:])
-		if from = end + size; g.regex.Bytes {
+		from = end + size
+		if g.regex.Bytes {
 			from = end + 1
 		}
 	}
@@ -115,7 +117,8 @@ func (g *grepper) printMatches(l *search.Line) {
 		if g.sniffer.BeyondText && g.withholds(text[start:end]) {
 			return
 		}
-		if g.printHead(l, start, end-start); g.colored {
+		g.printHead(l, start, end-start)
+		if g.colored {
 			g.paint(g.colors.match(l.Selected), string(text[start:end]))
 			out.Byte(g.eol)
 		} else {

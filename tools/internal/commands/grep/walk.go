@@ -97,7 +97,8 @@ func (g *grepper) walk(dir string) {
 func (g *grepper) visit(name string, entry sys.Entry) {
 	if entry.Type.IsSymlink() && g.followLinks {
 		info, err := sys.Stat(name)
-		if entry.Type = info.Mode; err != nil {
+		entry.Type = info.Mode
+		if err != nil {
 			entry.Type = sys.TypeRegular // so that opening it reports the error
 		}
 	}
@@ -107,7 +108,7 @@ func (g *grepper) visit(name string, entry sys.Entry) {
 		if g.folders.admits(entry.Name) {
 			g.walk(name)
 		}
-	case entry.Type.IsRegular() || g.devices == read || g.devices == readOperands && g.followLinks:
+	case entry.Type.IsRegular() || g.devices == read || (g.devices == readOperands && g.followLinks):
 		if g.files.admits(entry.Name) {
 			g.searchPath(name, true)
 		}

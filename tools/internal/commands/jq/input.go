@@ -65,11 +65,13 @@ func (in *input) open() bool {
 	for !in.isOpen && len(in.pending) > 0 {
 		var err error
 		in.name, in.pending, in.newlines = in.pending[0], in.pending[1:], 0
-		if in.file, err = cli.OpenInput(in.name); err != nil {
+		in.file, err = cli.OpenInput(in.name)
+		if err != nil {
 			in.c.Warnf("error: Could not open file %s: %v", in.name, err)
 			in.failed = true
 		}
-		if in.isOpen = err == nil; in.name == "-" {
+		in.isOpen = err == nil
+		if in.name == "-" {
 			in.name = "<stdin>"
 		}
 	}
@@ -131,7 +133,8 @@ func (in *input) line() value.Value {
 			return value.Text(string(earlier) + line)
 		}
 		earlier = append(earlier, line...)
-		if in.unread = in.read(); in.unread != "" {
+		in.unread = in.read()
+		if in.unread != "" {
 			continue
 		}
 		if len(earlier) == 0 {

@@ -171,7 +171,8 @@ func (r *runner) print(v value.Value) error {
 		out.Buf = append(out.Buf, text...)
 	}
 	out.Buf = append(out.Buf, r.terminator...)
-	if r.last = v; r.unbuffered {
+	r.last = v
+	if r.unbuffered {
 		out.Flush()
 	}
 	out.FlushIfFull()

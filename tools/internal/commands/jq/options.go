@@ -46,7 +46,7 @@ func parseOptions(c *cli.Call) *options {
 	p.operand = func(name string) { p.files = append(p.files, name) }
 	for ended := false; len(p.args) > 0; {
 		switch arg := p.take(); {
-		case ended || len(arg) < 2 || arg[0] != '-' || arg[1] != '-' && arg[1]|0x20-'a' >= 26:
+		case ended || len(arg) < 2 || arg[0] != '-' || (arg[1] != '-' && arg[1]|0x20-'a' >= 26):
 			p.addOperand(arg)
 		case arg == "--":
 			ended = true

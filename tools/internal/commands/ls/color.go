@@ -42,7 +42,8 @@ func (p *palette) paint(name string, e *entry) string {
 	}
 	const reset = "\x1b[0m"
 	if code := p.codes[kind]; strings.Trim(code, "0") != "" {
-		if name = "\x1b[" + code + "m" + name + reset; !p.used {
+		name = "\x1b[" + code + "m" + name + reset
+		if !p.used {
 			name, p.used = reset+name, true
 		}
 	}

@@ -85,7 +85,8 @@ func (opt *options) declareOrder(c *cli.Call, o *cli.Options) {
 		opt.order, opt.ordered = "UtSXvw"[choice(c, "--sort", v, "none", "time", "size", "extension", "version", "width")], true
 	})
 	o.Flag("f", "same as -aU, without -l, -s and color", func() {
-		if opt.show, opt.order, opt.ordered, opt.blocks, opt.color = 'a', 'U', true, false, false; opt.format == 'l' {
+		opt.show, opt.order, opt.ordered, opt.blocks, opt.color = 'a', 'U', true, false, false
+		if opt.format == 'l' {
 			opt.format = '1'
 		}
 	})
@@ -94,7 +95,8 @@ func (opt *options) declareOrder(c *cli.Call, o *cli.Options) {
 	cli.Assign(o, &opt.timeKind, 'c', "c", "use the time of the last change of status")
 	cli.Assign(o, &opt.timeKind, 'u', "u", "use the time of the last access")
 	o.Value("time", "WORD", "atime (-u) or ctime (-c)", func(v string) {
-		if opt.timeKind = "uuuccbb"[choice(c, "--time", v, "atime", "access", "use", "ctime", "status", "birth", "creation")]; opt.timeKind == 'b' {
+		opt.timeKind = "uuuccbb"[choice(c, "--time", v, "atime", "access", "use", "ctime", "status", "birth", "creation")]
+		if opt.timeKind == 'b' {
 			c.Unsupported("the time of birth")
 		}
 	})

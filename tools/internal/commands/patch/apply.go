@@ -34,7 +34,7 @@ func (e *editor) locate(k *hunk, fuzz int) int {
 	}
 	skipLead, skipTrail = max(skipLead, 0), max(skipTrail, 0)
 	fits := func(at int) bool {
-		return (at >= lowest || at == guess && at > 0 && !pinned) && at <= highest && e.matches(k.old[skipLead:len(k.old)-skipTrail], at-1+skipLead)
+		return (at >= lowest || (at == guess && at > 0 && !pinned)) && at <= highest && e.matches(k.old[skipLead:len(k.old)-skipTrail], at-1+skipLead)
 	}
 	if fits(guess) {
 		return guess
@@ -85,7 +85,10 @@ func (e *editor) apply(k *hunk, at int) {
 		}
 		if mark == '+' {
 			e.add(text)
-		} else if next++; mark == '-' {
+			return
+		}
+		next++
+		if mark == '-' {
 			e.copied++
 		}
 	})
@@ -97,9 +100,11 @@ func (j *job) place(k *hunk) (at, fuzz int) {
 	mayTurn := j.hunks == 1 && !j.force && j.reversed == j.reverse
 	lead, trail := k.context()
 	for fuzz = range min(j.maxFuzz, max(lead, trail)) + 1 {
-		if at = j.editor.locate(k, fuzz); at == 0 && mayTurn {
+		at = j.editor.locate(k, fuzz)
+		if at == 0 && mayTurn {
 			k.swap()
-			if at = j.editor.locate(k, fuzz); at != 0 && j.offerReversal(j.detection()) {
+			at = j.editor.locate(k, fuzz)
+			if at != 0 && j.offerReversal(j.detection()) {
 				j.mismatch = true
 			} else {
 				k.swap()
@@ -147,7 +152,8 @@ func (j *job) offerReversal(reason string) bool {
 
 func (j *job) applyHunk(k *hunk) {
 	e := &j.editor
-	if j.hunks++; j.reversed {
+	j.hunks++
+	if j.reversed {
 		k.swap()
 	}
 	at, fuzz := 0, 0
@@ -166,17 +172,20 @@ func (j *job) applyHunk(k *hunk) {
 	}
 	switch {
 	case j.skipping:
-		if j.reject(k); j.verbose {
+		j.reject(k)
+		if j.verbose {
 			j.sayf("Hunk #%d ignored at %d.\n", j.hunks, shown)
 		}
-	case at == 0 || misordered || at == 1 && j.old.presence == absent && len(e.input) > 0:
+	case at == 0 || misordered || (at == 1 && j.old.presence == absent && len(e.input) > 0):
 		j.reject(k)
 		j.notef("Hunk #%d FAILED at %d%s.\n", j.hunks, shown, e.lineEndHint(k))
 	default:
-		if e.apply(k, at); !j.verbose && fuzz == 0 && e.drift == 0 {
+		e.apply(k, at)
+		if !j.verbose && fuzz == 0 && e.drift == 0 {
 			return
 		}
-		if j.notef("Hunk #%d succeeded at %d", j.hunks, shown); fuzz > 0 {
+		j.notef("Hunk #%d succeeded at %d", j.hunks, shown)
+		if fuzz > 0 {
 			j.notef(" with fuzz %d", fuzz)
 		}
 		if e.drift != 0 {

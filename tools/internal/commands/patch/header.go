@@ -84,8 +84,9 @@ func (r *reader) header() *header {
 		}
 		withCR := strings.HasSuffix(line, "\r\n")
 		line = strings.TrimRight(line, "\r\n")
-		if h.form = r.recognize(h, line); h.form != anyForm {
-			r.stripCR = !r.p.keepCR && (namedWithCR || withCR && h.form != unifiedForm)
+		h.form = r.recognize(h, line)
+		if h.form != anyForm {
+			r.stripCR = !r.p.keepCR && (namedWithCR || (withCR && h.form != unifiedForm))
 			break
 		}
 		if h.extended && strings.HasPrefix(line, "diff --git ") {
@@ -124,7 +125,8 @@ func (r *reader) recognize(h *header, line string) form {
 		return unifiedForm
 	case allowed(contextForm) && strings.HasPrefix(line, "********") && strings.HasPrefix(next, "*** "):
 		first, _, _, _ := numbers(next[4:], 0)
-		if starts(&h.old, first); h.new.epoch {
+		starts(&h.old, first)
+		if h.new.epoch {
 			h.new.presence = absent
 		}
 		return contextForm
@@ -156,7 +158,8 @@ func (r *reader) note(h *header, line string) {
 		if names, ok := strings.CutPrefix(rest, "--git "); ok {
 			a, rest := cutName(names, " ")
 			b, extra := cutName(strings.TrimLeft(rest, " "), " ")
-			if *h = (header{git: true, named: true}); extra == "" {
+			*h = (header{git: true, named: true})
+			if extra == "" {
 				h.old.name, h.new.name = r.p.stripped(a), r.p.stripped(b)
 			}
 		}

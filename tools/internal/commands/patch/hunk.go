@@ -107,7 +107,8 @@ func (r *reader) take() string {
 	if text == "" {
 		return ""
 	}
-	if r.at++; !strings.HasSuffix(text, "\n") {
+	r.at++
+	if !strings.HasSuffix(text, "\n") {
 		r.p.sayf("patch unexpectedly ends in middle of line\n")
 		r.lines, r.at = r.lines[:r.at-1], r.at-1
 		return ""
@@ -147,7 +148,8 @@ func (r *reader) unifiedHunk() *hunk {
 	}
 	k, changes := &hunk{oldStart: want.oldStart, newStart: want.newStart, heading: want.heading}, false
 	for len(k.old) < want.oldCount || len(k.new) < want.newCount {
-		if text = r.take(); text == "" {
+		text = r.take()
+		if text == "" {
 			if want.newCount-len(k.new) > 3 {
 				r.p.fatalf("unexpected end of file in patch")
 			}
@@ -158,16 +160,17 @@ func (r *reader) unifiedHunk() *hunk {
 			l = line{' ', text}
 		}
 		inOld, inNew := l.mark == ' ' || l.mark == '-', l.mark == ' ' || l.mark == '+'
-		if !inOld && !inNew || inOld && len(k.old) == want.oldCount || inNew && len(k.new) == want.newCount {
+		if (!inOld && !inNew) || (inOld && len(k.old) == want.oldCount) || (inNew && len(k.new) == want.newCount) {
 			r.malformed(text)
 		}
-		if inOld && len(k.old)+1 == want.oldCount || inNew && len(k.new)+1 == want.newCount {
+		if (inOld && len(k.old)+1 == want.oldCount) || (inNew && len(k.new)+1 == want.newCount) {
 			l.text = r.ended(l.text)
 		}
 		if inOld {
 			k.old = append(k.old, l)
 		}
-		if changes = changes || l.mark != ' '; inNew {
+		changes = changes || l.mark != ' '
+		if inNew {
 			k.new = append(k.new, l)
 		}
 	}
@@ -184,10 +187,10 @@ func oneIfEmpty(side []line) int { return max(0, 1-len(side)) }
 func (r *reader) marked(marks string, count int) (side []line) {
 	for len(side) < count {
 		text := r.peek(0)
-		if len(text) == 2 || text == "\n" && (side != nil || strings.HasPrefix(r.peek(1), "! ")) {
+		if len(text) == 2 || (text == "\n" && (side != nil || strings.HasPrefix(r.peek(1), "! "))) {
 			text = strings.Replace(text[:1], "\n", " ", 1) + " \n"
 		}
-		if len(text) < 3 || !strings.Contains(marks, text[:1]) || text[1] != ' ' && text[1] != '\t' {
+		if len(text) < 3 || !strings.Contains(marks, text[:1]) || (text[1] != ' ' && text[1] != '\t') {
 			break
 		}
 		r.at++
@@ -234,13 +237,15 @@ func (r *reader) normalHunk() *hunk {
 		return nil
 	}
 	r.at++
-	if k.old = r.marked("<", oldCount); len(k.old) != oldCount {
+	k.old = r.marked("<", oldCount)
+	if len(k.old) != oldCount {
 		r.p.fatalf("'<' followed by space or tab expected at line %d of patch", r.at+1)
 	}
 	if oldCount > 0 && newCount > 0 && !strings.HasPrefix(r.take(), "---") {
 		r.p.fatalf("'---' expected at line %d of patch", r.at)
 	}
-	if k.new = r.marked(">", newCount); len(k.new) != newCount {
+	k.new = r.marked(">", newCount)
+	if len(k.new) != newCount {
 		r.p.fatalf("'>' followed by space or tab expected at line %d of patch", r.at+1)
 	}
 	return k

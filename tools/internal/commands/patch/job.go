@@ -88,7 +88,8 @@ func (j *job) reportMissing() {
 	} else if j.form != normalForm {
 		j.notef("Perhaps you used the wrong -p or --strip option?\n")
 	}
-	if j.showLeading(); j.force || j.batch {
+	j.showLeading()
+	if j.force || j.batch {
 		j.sayf("No file to patch.  Skipping patch.\n")
 	} else {
 		j.sayf("File to patch: \nSkip this patch? [y] \n")
@@ -184,7 +185,8 @@ func (j *job) open() {
 	if j.isLink() {
 		kind, wanted = "symbolic link", "symbolic link"
 	}
-	if j.source = j.originals[j.from]; j.source == nil || j.from == j.to {
+	j.source = j.originals[j.from]
+	if j.source == nil || j.from == j.to {
 		j.source = j.load(j.from)
 	}
 	mode := j.source.mode
@@ -194,7 +196,7 @@ func (j *job) open() {
 	case j.binary:
 		j.sayf("File %s: git binary diffs are not supported.\n", name)
 		return
-	case mode != 0 && (mode.IsSymlink() != j.isLink() || !mode.IsSymlink() && !mode.IsRegular()):
+	case mode != 0 && (mode.IsSymlink() != j.isLink() || (!mode.IsSymlink() && !mode.IsRegular())):
 		j.sayf("File %s is not a %s -- refusing to patch\n", name, wanted)
 		return
 	case readOnly && j.readOnly == "fail":

@@ -76,7 +76,8 @@ func (p *patcher) declare(o *cli.Options) {
 	number := func(target *int, what string) func(string) {
 		return func(text string) {
 			n, err := strconv.Atoi(text)
-			if *target = n; err != nil {
+			*target = n
+			if err != nil {
 				p.fatalf("%s %s is not a number", what, cli.QuoteForShell(text))
 			} else if n < 0 {
 				p.fatalf("%s %s is negative", what, text)

@@ -11,8 +11,9 @@ import (
 // reject adds a hunk to the text of the .rej file.
 func (j *job) reject(k *hunk) {
 	out := &j.rejects
-	unified := j.rejectForm == "unified" || j.rejectForm == "" && j.form == unifiedForm
-	if j.failed++; j.failed == 1 {
+	unified := j.rejectForm == "unified" || (j.rejectForm == "" && j.form == unifiedForm)
+	j.failed++
+	if j.failed == 1 {
 		marks := [2]string{"***", "---"}
 		if unified {
 			marks = [2]string{"---", "+++"}

@@ -33,7 +33,8 @@ func (r *runner) printedSoFar() int64 { return r.written.count + int64(len(r.out
 
 func (r *runner) finishTally() {
 	f, t := &r.file, &r.total
-	if f.printed += r.printedSoFar(); r.mode > printJSON {
+	f.printed += r.printedSoFar()
+	if r.mode > printJSON {
 		f.printed = 0
 	}
 	f.withMatch = min(f.lines, 1)

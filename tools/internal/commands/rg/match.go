@@ -35,7 +35,7 @@ func newMatcher(c *cli.Call, s *settings) *matcher {
 		}
 	}
 	re, err := regex.CompileAny(patterns, opt)
-	if s.engine == "pcre2" || s.engine == "auto" && err != nil {
+	if s.engine == "pcre2" || (s.engine == "auto" && err != nil) {
 		opt.Syntax = regex.Perl
 		re, err = regex.CompileAny(patterns, opt)
 	}
@@ -85,7 +85,8 @@ func after(text []byte, match span) int {
 func (m *matcher) findLines(text []byte, from int) (start, end int, err error) {
 	for start = -1; from < len(text); {
 		var match span
-		if match.start, match.end, err = m.Find(text, from); match.start < 0 || match.start == len(text) && text[len(text)-1] == m.eol {
+		match.start, match.end, err = m.Find(text, from)
+		if match.start < 0 || (match.start == len(text) && text[len(text)-1] == m.eol) {
 			break
 		}
 		if start < 0 {
@@ -94,7 +95,8 @@ func (m *matcher) findLines(text []byte, from int) (start, end int, err error) {
 			break
 		}
 		if last := max(match.start, match.end-1); last > end {
-			if end = last + lines.Index(text[last:], m.eol); end < last {
+			end = last + lines.Index(text[last:], m.eol)
+			if end < last {
 				end = len(text)
 			}
 		}
@@ -120,7 +122,8 @@ func (m *matcher) all(l *search.Line) []span {
 	}
 	for from, limit, previousEnd := base, base+l.End-l.Start, -1; from <= limit; {
 		start, end, err := m.Find(text, from)
-		if m.check(err); start < 0 || start > limit {
+		m.check(err)
+		if start < 0 || start > limit {
 			break
 		}
 		if end != previousEnd {
@@ -141,11 +144,13 @@ func (m *matcher) expand(out []byte, template string, l *search.Line, previous, 
 	}
 	for m.check(err); ; {
 		before, rest, found := strings.Cut(template, "$")
-		if out = append(out, before...); !found {
+		out = append(out, before...)
+		if !found {
 			return out
 		}
 		var name string
-		if name, template = groupName(rest); name == "" {
+		name, template = groupName(rest)
+		if name == "" {
 			out = append(out, '$')
 			continue
 		}

@@ -35,7 +35,7 @@ const (
 	off
 )
 
-func (c choice) or(fallback bool) bool { return c == on || c == unset && fallback }
+func (c choice) or(fallback bool) bool { return c == on || (c == unset && fallback) }
 
 type settings struct {
 	mode mode
@@ -134,7 +134,8 @@ func configuredArguments(c *cli.Call) (args []string) {
 		c.Warnf("failed to read the file specified in RIPGREP_CONFIG_PATH: %s: %v", name, err)
 	}
 	for line := range strings.Lines(string(text)) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			args = append(args, line)
 		}
 	}
@@ -209,7 +210,8 @@ func (d declarer) declareMatching() {
 	d.Bool(&d.stopOnMismatch, "stop-on-nonmatch", "leave each file after its first run of selected lines")
 	d.toggle(&d.asText, "a,text", "treat binary files as text")
 	d.word("E,encoding", "NAME", "auto, none, utf-8, utf-16le, utf-16be or latin1", func(name string) {
-		if d.encoding = strings.ToLower(name); decoderFor(d.encoding) == nil && d.encoding != "auto" && d.encoding != "none" {
+		d.encoding = strings.ToLower(name)
+		if decoderFor(d.encoding) == nil && d.encoding != "auto" && d.encoding != "none" {
 			d.call.Unsupported("encoding " + name)
 		}
 	})
@@ -240,7 +242,8 @@ func (d declarer) declareSelection() {
 	d.number("d,maxdepth,max-depth", "descend at most N levels", func(n int) { d.maxDepth = n })
 	d.Value("max-filesize", "SIZE", "skip larger files; K, M and G are allowed", func(text string) {
 		var err error
-		if d.maxSize, err = units.Parse(text); err != nil {
+		d.maxSize, err = units.Parse(text)
+		if err != nil {
 			d.badValue("max-filesize", "invalid size: "+text)
 		}
 	})

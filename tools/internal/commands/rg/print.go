@@ -42,7 +42,8 @@ func (r *runner) paint(color, text string) {
 
 // printName prints the file's name, then separator or under -0 a NUL.
 func (r *runner) printName(separator string) {
-	if r.paint(nameColor, r.name); r.null {
+	r.paint(nameColor, r.name)
+	if r.null {
 		separator = "\x00"
 	}
 	r.out.String(separator)
@@ -100,7 +101,7 @@ func (r *runner) printLine(l *search.Line, matches []span) {
 	if len(matches) > 0 {
 		whole.column = matches[0].start + 1
 	}
-	if len(matches) == 0 || !r.onlyMatching && !r.vimgrep {
+	if len(matches) == 0 || (!r.onlyMatching && !r.vimgrep) {
 		r.printRows(whole)
 		return
 	}
@@ -151,7 +152,8 @@ func (r *runner) printRows(rest row) {
 			r.printText(&one, base)
 		}
 		size := len(one.text)
-		if rest.text, rest.offset, base = rest.text[size:], rest.offset+int64(size), base+size; len(rest.text) == 0 {
+		rest.text, rest.offset, base = rest.text[size:], rest.offset+int64(size), base+size
+		if len(rest.text) == 0 {
 			return
 		}
 	}
@@ -209,7 +211,8 @@ func (r *runner) printText(row *row, base int) {
 			done = end
 		}
 	}
-	if text = text[done:]; note != "" {
+	text = text[done:]
+	if note != "" {
 		r.out.Bytes(text)
 		text = []byte(note)
 	}

@@ -32,7 +32,7 @@ func Main(c *cli.Call) {
 		s.types.list(c.Out)
 		return
 	}
-	if s.mode != listFiles && (s.limit == 0 || len(s.patterns) == 0 && !s.invert) {
+	if s.mode != listFiles && (s.limit == 0 || (len(s.patterns) == 0 && !s.invert)) {
 		c.Exit(statusNoMatch)
 	}
 	if len(operands) == 0 && s.mode != listFiles && !s.patternsFromStdin && hasInput() {
@@ -60,9 +60,10 @@ func hasInput() bool {
 // visitAll searches or lists every file, and returns how many there were.
 func (r *runner) visitAll(operands []string) (seen int) {
 	var held []target
-	inWalkOrder := r.sortBy == "" || r.sortBy == "path" && !r.reverse
+	inWalkOrder := r.sortBy == "" || (r.sortBy == "path" && !r.reverse)
 	w := newWalker(r.call, r.settings, r.fileError, func(t target) {
-		if seen++; inWalkOrder {
+		seen++
+		if inWalkOrder {
 			r.visit(t)
 		} else {
 			held = append(held, t)
@@ -99,7 +100,8 @@ func (r *runner) sorted(targets []target) []target {
 }
 
 func (r *runner) complain(message string) {
-	if r.call.Status = statusTrouble; !r.silent {
+	r.call.Status = statusTrouble
+	if !r.silent {
 		r.call.Warnf("%s", message)
 	}
 }

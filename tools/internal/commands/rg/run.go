@@ -54,8 +54,8 @@ func newRunner(c *cli.Call, s *settings, operands []string) *runner {
 func (r *runner) prepareSearch() {
 	m := newMatcher(r.call, r.settings)
 	r.matcher, r.stats = m, r.stats || r.mode == printJSON
-	r.needsMatches = r.stats || r.mode == countMatches || r.mode == countLines && m.spansLines ||
-		r.mode == printLines && (r.onlyMatching || r.vimgrep || r.showColumns || r.colored || r.replacement != nil)
+	r.needsMatches = r.stats || r.mode == countMatches || (r.mode == countLines && m.spansLines) ||
+		(r.mode == printLines && (r.onlyMatching || r.vimgrep || r.showColumns || r.colored || r.replacement != nil))
 	s := &r.searcher
 	*s = search.Searcher{Find: m.FindLine, Emit: r.emit, Delimiter: m.eol, Invert: r.invert, Limit: int64(r.limit), Whole: m.spansLines}
 	if m.spansLines {
@@ -72,7 +72,8 @@ func (r *runner) prepareSearch() {
 }
 
 func (r *runner) visit(t target) {
-	if r.name = t.name; t.name == "-" {
+	r.name = t.name
+	if t.name == "-" {
 		r.name = "<stdin>"
 	} else if r.pathSeparator != "" {
 		r.name = strings.ReplaceAll(t.name, "/", r.pathSeparator)
@@ -108,7 +109,8 @@ func (r *runner) searchFile(f sys.File, skipBinary bool) {
 		r.decoded = decoded{source: source, encoding: r.encoding}
 		source = &r.decoded
 	}
-	if r.sniffer.Reset(source, skipBinary); !r.asText && r.matcher.eol != 0 {
+	r.sniffer.Reset(source, skipBinary)
+	if !r.asText && r.matcher.eol != 0 {
 		source = &r.sniffer
 	}
 	r.begun, r.file = false, tally{searches: 1, printed: -r.printedSoFar()}
@@ -156,7 +158,8 @@ func (r *runner) emit(l *search.Line) bool {
 	case r.sniffer.FirstNUL >= 0:
 		return !l.Selected
 	default:
-		if r.printLine(l, matches); r.lineBuffered {
+		r.printLine(l, matches)
+		if r.lineBuffered {
 			r.out.Flush()
 		}
 	}
@@ -164,7 +167,8 @@ func (r *runner) emit(l *search.Line) bool {
 }
 
 func (r *runner) list() {
-	if r.found = true; !r.quiet {
+	r.found = true
+	if !r.quiet {
 		r.printName(string(r.lineEnd()))
 	}
 }
@@ -179,13 +183,14 @@ func (r *runner) summarize(abandoned bool) {
 			r.printBinaryNotice(abandoned)
 		}
 	case abandoned:
-		r.found = r.found || r.mode == listOthers && count == 0
+		r.found = r.found || (r.mode == listOthers && count == 0)
 	case r.mode >= listMatching:
 		if (count > 0) == (r.mode == listMatching) {
 			r.list()
 		}
 	case count > 0 || r.includeZero:
-		if r.found = r.found || count > 0; r.mode == countMatches || r.matcher.spansLines && !r.invert {
+		r.found = r.found || count > 0
+		if r.mode == countMatches || (r.matcher.spansLines && !r.invert) {
 			count = r.file.matches
 		}
 		if !r.quiet {

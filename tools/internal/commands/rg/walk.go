@@ -109,7 +109,7 @@ func (w *walker) walkRoot(name string) {
 // enter reads a directory's ignore files. has says whether it holds a name.
 func (w *walker) enter(parent *folder, prefix string, has func(name string) bool) *folder {
 	f := &folder{parent: parent, prefix: prefix, isRepository: has(".git") || has(".jj")}
-	f.inRepository = f.isRepository || w.outsideGit || parent != nil && parent.inRepository
+	f.inRepository = f.isRepository || w.outsideGit || (parent != nil && parent.inRepository)
 	for kind, name := range ruleFiles {
 		if first, _, _ := strings.Cut(name, "/"); !w.skipRules[kind] && has(first) {
 			text, _ := sys.ReadFile(prefix + name) // what cannot be read ignores nothing
@@ -150,9 +150,10 @@ func (w *walker) walk(parent *folder, name, absolute string, depth int) {
 
 func (w *walker) visit(f *folder, name string, entry sys.Entry, depth int) {
 	var info sys.Info
-	if entry.Type.IsSymlink() && w.follow || entry.Type.IsRegular() && w.maxSize != math.MaxInt64 {
+	if (entry.Type.IsSymlink() && w.follow) || (entry.Type.IsRegular() && w.maxSize != math.MaxInt64) {
 		var err error
-		if info, err = sys.Stat(name); err != nil {
+		info, err = sys.Stat(name)
+		if err != nil {
 			w.failed(name, err)
 			return
 		}
@@ -176,10 +177,11 @@ func (w *walker) admits(f *folder, name string, entry sys.Entry) bool {
 	if v == ignore.Undecided && f.inRepository {
 		v = w.global.Judge(relative, isDir)
 	}
-	if v = cmp.Or(v, w.given.Judge(relative, isDir)); v != ignore.Skipped && !isDir {
+	v = cmp.Or(v, w.given.Judge(relative, isDir))
+	if v != ignore.Skipped && !isDir {
 		v = cmp.Or(w.typeRules.Filter(entry.Name, false), v)
 	}
-	return v == ignore.Kept || v == ignore.Undecided && (w.hidden || entry.Name[0] != '.')
+	return v == ignore.Kept || (v == ignore.Undecided && (w.hidden || entry.Name[0] != '.'))
 }
 
 // judge asks each kind of ignore file in turn, from the nearest directory

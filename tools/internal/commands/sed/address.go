@@ -12,7 +12,7 @@ func (e *editor) selects(cmd *command) bool {
 		return e.staysInRange(cmd)
 	}
 	// A range opens late if its first line was read by n or N.
-	if from.kind == atLine && (cmd.state == rangeClosed || line < from.line) || from.kind != atLine && !e.isAt(from) {
+	if (from.kind == atLine && (cmd.state == rangeClosed || line < from.line)) || (from.kind != atLine && !e.isAt(from)) {
 		return false
 	}
 	cmd.state = rangeActive
@@ -28,7 +28,7 @@ func (e *editor) selects(cmd *command) bool {
 }
 
 func (e *editor) staysInRange(cmd *command) bool {
-	if e.isAt(&cmd.to) || cmd.to.kind == atLine && e.in.line > cmd.to.line {
+	if e.isAt(&cmd.to) || (cmd.to.kind == atLine && e.in.line > cmd.to.line) {
 		cmd.state = rangeClosed
 	}
 	return cmd.to.kind != atLine || e.in.line <= cmd.to.line
@@ -65,7 +65,8 @@ func (e *editor) use(re *regex.Regexp) *regex.Regexp {
 func (e *editor) resetRanges() {
 	for i := range e.script {
 		cmd := &e.script[i]
-		if cmd.state = rangeWaiting; cmd.from.kind == atLine && cmd.from.line == 0 {
+		cmd.state = rangeWaiting
+		if cmd.from.kind == atLine && cmd.from.line == 0 {
 			cmd.state = rangeActive
 		}
 	}

@@ -22,7 +22,8 @@ func makeBlockwise(script []command, s *settings) bool {
 		opt := sub.options
 		opt.Lines = true
 		var err error
-		if patterns[i], err = regex.Compile(sub.source, opt); err != nil || addsLines && i < len(script)-1 {
+		patterns[i], err = regex.Compile(sub.source, opt)
+		if err != nil || (addsLines && i < len(script)-1) {
 			return false
 		}
 	}
@@ -40,7 +41,8 @@ func (e *editor) runBlockwise() {
 			in.close()
 			continue
 		}
-		if e.space.unterminated = in.reader.Unterminated; !e.space.unterminated {
+		e.space.unterminated = in.reader.Unterminated
+		if !e.space.unterminated {
 			block = block[:len(block)-1]
 		}
 		e.space.text = append(e.space.text[:0], block...)

@@ -58,7 +58,7 @@ func newEditor(c *cli.Call, s *settings, script []command, names []string) *edit
 	})
 	for i := range script {
 		cmd := &script[i]
-		if cmd.name == 'w' || cmd.name == 'W' || cmd.name == 's' && cmd.text != "" {
+		if cmd.name == 'w' || cmd.name == 'W' || (cmd.name == 's' && cmd.text != "") {
 			cmd.output = e.files.output(cmd.text)
 		}
 		if cmd.name == 'r' && cmd.from.kind == atLine && cmd.from.line == 0 && cmd.to.kind == noAddress {
@@ -72,11 +72,12 @@ func newEditor(c *cli.Call, s *settings, script []command, names []string) *edit
 func (e *editor) run() {
 	defer e.in.abandonEdit()
 	defer e.files.flush()
-	if e.blockwise = !e.quiet && !e.unbuffered && makeBlockwise(e.script, e.settings); e.blockwise {
+	e.blockwise = !e.quiet && !e.unbuffered && makeBlockwise(e.script, e.settings)
+	if e.blockwise {
 		e.runBlockwise()
 		return
 	}
-	for end := readNext; end == runAgain || end < printAndQuit && e.read(false); {
+	for end := readNext; end == runAgain || (end < printAndQuit && e.read(false)); {
 		end = e.pass()
 		if (end == printAndRead || end == printAndQuit) && !e.quiet {
 			e.print(e.in.out)
@@ -130,7 +131,8 @@ func (e *editor) printFirstLine(out *output) {
 
 func (e *editor) flushAppended() {
 	for _, a := range e.appended {
-		if e.in.out.finishLine(); a.file != "" {
+		e.in.out.finishLine()
+		if a.file != "" {
 			e.files.copy(e.in.out, a.file)
 		} else {
 			e.in.out.String(a.text)
@@ -197,7 +199,7 @@ func (e *editor) deleteFirstLine() ending {
 // advance is n, or N if add is set. It reports whether there was another line.
 func (e *editor) advance(add bool) bool {
 	atEnd := e.in.atEnd()
-	if !e.quiet && (!add || atEnd && !e.posix) {
+	if !e.quiet && (!add || (atEnd && !e.posix)) {
 		e.print(e.in.out)
 	}
 	return !atEnd && e.read(add)

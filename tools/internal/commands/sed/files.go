@@ -33,7 +33,8 @@ func (o *output) line(text []byte, terminated bool) {
 		return
 	}
 	o.Bytes(text)
-	if o.unfinished = true; terminated {
+	o.unfinished = true
+	if terminated {
 		o.finishLine()
 	}
 }

@@ -98,7 +98,8 @@ func (in *input) begin() {
 		return
 	}
 	var err error
-	if in.edit, err = rewrite.Begin(in.opened, in.followLinks); err != nil {
+	in.edit, err = rewrite.Begin(in.opened, in.followLinks)
+	if err != nil {
 		in.call.Fatalf("couldn't edit %s: %v", in.opened, err)
 	}
 	in.out = newFileOutput(in.call, in.edit.Output, in.opened, in.eol)

@@ -23,7 +23,8 @@ type parser struct {
 func parse(pieces []piece, s *settings) (commands []command, err *scriptError) {
 	defer func() {
 		if r := recover(); r != nil {
-			if err, _ = r.(*scriptError); err == nil {
+			err, _ = r.(*scriptError)
+			if err == nil {
 				panic(r)
 			}
 		}
@@ -43,7 +44,8 @@ func (p *parser) resolveBranches() *scriptError {
 	for i := range p.commands {
 		if cmd := &p.commands[i]; cmd.name == 'b' || cmd.name == 't' || cmd.name == 'T' {
 			var found bool
-			if cmd.target, found = p.labels[cmd.text]; !found {
+			cmd.target, found = p.labels[cmd.text]
+			if !found {
 				return &scriptError{fmt.Sprintf("can't find label for jump to `%s'", cmd.text), statusIOError}
 			}
 		}
@@ -54,7 +56,8 @@ func (p *parser) resolveBranches() *scriptError {
 func (p *parser) command() {
 	cmd := command{number: -1}
 	p.addresses(&cmd)
-	if cmd.negated = p.eat('!'); cmd.negated {
+	cmd.negated = p.eat('!')
+	if cmd.negated {
 		p.skipBlanks()
 	}
 	if p.atPieceEnd() {
@@ -62,7 +65,7 @@ func (p *parser) command() {
 	}
 	cmd.name = byte(p.next())
 	if from := cmd.from; from.kind == atLine && from.line == 0 &&
-		(p.posix || cmd.to.kind != atMatch && (cmd.name != 'r' || cmd.to.kind != noAddress)) {
+		(p.posix || (cmd.to.kind != atMatch && (cmd.name != 'r' || cmd.to.kind != noAddress))) {
 		p.failf("invalid usage of line address 0")
 	}
 	if p.posix && strings.IndexByte("eFQRTvWz", cmd.name) >= 0 {
@@ -118,7 +121,8 @@ func (p *parser) operands(cmd *command) {
 		cmd.text = p.textOperand()
 	case 'e':
 		p.refuseInSandbox()
-		if p.skipBlanks(); p.peek() != '\n' && p.peek() != endOfScript {
+		p.skipBlanks()
+		if p.peek() != '\n' && p.peek() != endOfScript {
 			cmd.text = p.textOperand()
 		}
 	case 'b', 't', 'T':
@@ -129,7 +133,8 @@ func (p *parser) operands(cmd *command) {
 		if cmd.name != 'l' && cmd.to.kind != noAddress {
 			p.failf("command only uses one address")
 		}
-		if p.skipBlanks(); isDigit(p.peek()) && !p.posix {
+		p.skipBlanks()
+		if isDigit(p.peek()) && !p.posix {
 			cmd.number = p.number()
 		}
 		p.endOfCommand()
@@ -182,7 +187,8 @@ func (p *parser) fileName() string {
 
 // textOperand reads the text of a, i, c or e, with its final newline.
 func (p *parser) textOperand() string {
-	if p.skipBlanks(); p.atPieceEnd() || p.posix && p.peek() != '\\' {
+	p.skipBlanks()
+	if p.atPieceEnd() || (p.posix && p.peek() != '\\') {
 		p.failf("expected \\ after `a', `c' or `i'")
 	}
 	start := p.pos
@@ -190,7 +196,8 @@ func (p *parser) textOperand() string {
 		if p.peek() == endOfScript {
 			return ""
 		}
-		if start = p.pos; p.next() == '\n' {
+		start = p.pos
+		if p.next() == '\n' {
 			start++
 		}
 	}
@@ -208,9 +215,11 @@ func (p *parser) addresses(cmd *command) {
 	if cmd.from.kind == afterLines || cmd.from.kind == nextMultiple {
 		p.failf("invalid usage of +N or ~N as first address")
 	}
-	if p.skipBlanks(); cmd.from.kind != noAddress && p.eat(',') {
+	p.skipBlanks()
+	if cmd.from.kind != noAddress && p.eat(',') {
 		p.skipBlanks()
-		if cmd.to = p.address(); cmd.to.kind == noAddress {
+		cmd.to = p.address()
+		if cmd.to.kind == noAddress {
 			p.next()
 			p.failf("unexpected `,'")
 		}
@@ -234,8 +243,10 @@ func (p *parser) address() address {
 		return address{}
 	}
 	a := address{kind: atLine, line: p.number()}
-	if p.skipBlanks(); !p.posix && p.eat('~') {
-		if a.step = p.number(); a.step > 0 {
+	p.skipBlanks()
+	if !p.posix && p.eat('~') {
+		a.step = p.number()
+		if a.step > 0 {
 			a.kind = atStep
 		}
 	}

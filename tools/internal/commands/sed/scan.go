@@ -57,7 +57,8 @@ func (s *scanner) failf(format string, args ...any) {
 func (s *scanner) failAt(pos int, withColumn bool, message string) {
 	p, number, read := s.locate(max(pos-1, 0))
 	place := fmt.Sprintf("file %s line %d", p.file, 1+strings.Count(p.text[:read], "\n"))
-	if read = min(read+1, len(p.text)); !withColumn {
+	read = min(read+1, len(p.text))
+	if !withColumn {
 		read = 0
 	}
 	if p.file == "" {
@@ -140,7 +141,8 @@ func (s *scanner) delimited(delimiter int, isPattern bool) (text string, ok bool
 			s.pos--
 			return "", false
 		case c == '\\':
-			if c = s.next(); c != '\n' && (c != delimiter || c == '&' && !isPattern) {
+			c = s.next()
+			if c != '\n' && (c != delimiter || (c == '&' && !isPattern)) {
 				out = append(out, '\\')
 			}
 			out = append(out, byte(c))
@@ -224,10 +226,12 @@ func unescape(text string, drop func(c byte) bool) string {
 		} else if b, size := byteEscape(text[i+1:]); size > 0 {
 			out = append(out, b)
 			i += size
-		} else if i++; drop(text[i]) {
-			out = append(out, text[i])
 		} else {
-			out = append(out, '\\', text[i])
+			i++
+			if !drop(text[i]) {
+				out = append(out, '\\')
+			}
+			out = append(out, text[i])
 		}
 	}
 	return string(out)

@@ -65,7 +65,8 @@ func parseOptions(c *cli.Call, s *settings) (pieces []piece, names []string) {
 	o.Bool(&s.followLinks, "follow-symlinks", "with -i, edit a link's target")
 	o.Value("l,line-length", "N", "wrap the output of l at N columns", func(value string) {
 		var err error
-		if s.lineLength, err = strconv.Atoi(value); err != nil || s.lineLength < 0 {
+		s.lineLength, err = strconv.Atoi(value)
+		if err != nil || s.lineLength < 0 {
 			c.Fatalf("invalid line length: %s", value)
 		}
 	})

@@ -54,7 +54,8 @@ func (p *parser) flags(cmd *command) (opt regex.Options) {
 		case isDigit(c):
 			once(s.nth > 0, "number")
 			p.pos--
-			if s.nth = p.number(); s.nth == 0 {
+			s.nth = p.number()
+			if s.nth == 0 {
 				p.failf("number option to `s' command may not be zero")
 			}
 		case c|0x20 == 'i' && !p.posix:
@@ -88,13 +89,17 @@ func (s *substitution) setReplacement(text string, posix bool) {
 		} else if b, size := byteEscape(text[i+1:]); size > 0 {
 			literal = append(literal, b)
 			i += size
-		} else if i++; isDigit(int(text[i])) {
-			end(int(text[i] - '0'))
-		} else if strings.IndexByte("ULulE", text[i]) >= 0 && !posix {
-			end(-1)
-			change, s.changesCase = text[i], true
 		} else {
-			literal = append(literal, text[i])
+			i++
+			switch {
+			case isDigit(int(text[i])):
+				end(int(text[i] - '0'))
+			case strings.IndexByte("ULulE", text[i]) >= 0 && !posix:
+				end(-1)
+				change, s.changesCase = text[i], true
+			default:
+				literal = append(literal, text[i])
+			}
 		}
 	}
 	if len(literal) > 0 {
@@ -126,20 +131,26 @@ func (e *editor) substitute(s *substitution) bool {
 		if m == nil || m[0] < 0 {
 			break
 		}
-		if from = m[1]; m[0] == m[1] {
-			if from += e.charSize(text[from:]); m[0] == previousEnd {
+		from = m[1]
+		if m[0] == m[1] {
+			from += e.charSize(text[from:])
+			if m[0] == previousEnd {
 				continue
 			}
 		}
 		previousEnd = m[1]
-		if count++; count >= s.nth {
-			if out = append(out, text[copied:m[0]]...); s.plain {
+		count++
+		if count >= s.nth {
+			out = append(out, text[copied:m[0]]...)
+			if s.plain {
 				out = append(out, s.replacement[0].text...)
 			} else {
 				out = e.expand(out, s, m)
 			}
-			if copied = m[1]; !s.global {
-				if from = e.nextLine(text, copied); from < 0 {
+			copied = m[1]
+			if !s.global {
+				from = e.nextLine(text, copied)
+				if from < 0 {
 					break
 				}
 			}

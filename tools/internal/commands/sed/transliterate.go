@@ -14,7 +14,7 @@ func (p *parser) transliteration() *transliteration {
 		if _, repeated := pairs[string(from[:m])]; !repeated {
 			pairs[string(from[:m])], t.single[from[0]] = string(to[:n]), to[0]
 		}
-		wide = wide || !p.bytes && from[0]|to[0] >= 0x80
+		wide = wide || (!p.bytes && from[0]|to[0] >= 0x80)
 		from, to = from[m:], to[n:]
 	}
 	if len(from) != len(to) {

@@ -188,7 +188,8 @@ func distribute(work []span, items, spare []item, s span, shift uint) []span {
 	at := 0
 	for digit := int(low); digit <= int(high); digit++ {
 		count := int(next[digit])
-		if next[digit] = int32(at); count > 1 {
+		next[digit] = int32(at)
+		if count > 1 {
 			work = append(work, span{s.from + at, s.from + at + count, s.depth, true})
 		}
 		at += count

@@ -40,7 +40,8 @@ func TestRadixSortAgreesWithComparing(t *testing.T) {
 		if !slices.Equal(sorted(&sorter{end: '\n'}, input), want) {
 			t.Errorf("%d lines are out of order", count)
 		}
-		if slices.Reverse(want); !slices.Equal(sorted(&sorter{end: '\n', backwards: true}, input), want) {
+		slices.Reverse(want)
+		if !slices.Equal(sorted(&sorter{end: '\n', backwards: true}, input), want) {
 			t.Errorf("%d lines are out of reverse order", count)
 		}
 	}

@@ -49,7 +49,7 @@ func invert(p []byte) {
 
 func (k *key) filter(kept, text []byte) []byte {
 	for _, b := range text {
-		if k.only == 'i' && (b < ' ' || b > '~') || k.only == 'd' && !isBlank(b) && !isDigit(b) && b|0x20-'a' >= 26 {
+		if (k.only == 'i' && (b < ' ' || b > '~')) || (k.only == 'd' && !isBlank(b) && !isDigit(b) && b|0x20-'a' >= 26) {
 			continue
 		}
 		if k.fold && b-'a' < 26 {

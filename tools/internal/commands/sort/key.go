@@ -49,10 +49,12 @@ func parseKey(c *cli.Call, spec string) key {
 		k.letters, rest = k.letters+letters, after
 		return field - 1, char, strings.Contains(letters, "b")
 	}
-	if k.startField, k.startChar, k.skipStart = position("at field start", 1); k.startChar == 0 {
+	k.startField, k.startChar, k.skipStart = position("at field start", 1)
+	if k.startChar == 0 {
 		bad("character offset is zero")
 	}
-	if k.startChar--; strings.HasPrefix(rest, ",") {
+	k.startChar--
+	if strings.HasPrefix(rest, ",") {
 		rest = rest[1:]
 		k.endField, k.endChar, k.skipEnd = position("after ','", 0)
 	}
@@ -76,12 +78,13 @@ func modernKeys(args []string) (modern []string) {
 	}
 	for i := 0; i < len(args); i++ {
 		field, char, letters, ok := position(i, '+')
-		if !ok || i > 0 && len(args[i-1]) == 2 && strings.Contains("-k-o-t-S-T", args[i-1]) {
+		if !ok || (i > 0 && len(args[i-1]) == 2 && strings.Contains("-k-o-t-S-T", args[i-1])) {
 			modern = append(modern, args[i])
 			continue
 		}
 		spec := fmt.Sprintf("-k%d.%d%s", field+1, char+1, letters)
-		if field, char, letters, ok = position(i+1, '-'); ok {
+		field, char, letters, ok = position(i+1, '-')
+		if ok {
 			spec += fmt.Sprintf(",%d.%d%s", max(field+min(char, 1), 1), char, letters)
 			i++
 		}
@@ -94,7 +97,7 @@ func modernKeys(args []string) (modern []string) {
 func (k *key) settle(c *cli.Call) {
 	given, exclusive := "", 0
 	for _, letter := range []byte("dfghiMnVR") {
-		if strings.IndexByte(k.letters, letter) < 0 || letter == 'i' && k.only != 0 {
+		if strings.IndexByte(k.letters, letter) < 0 || (letter == 'i' && k.only != 0) {
 			continue
 		}
 		switch given += string(letter); letter {
@@ -109,7 +112,7 @@ func (k *key) settle(c *cli.Call) {
 			exclusive++
 		}
 	}
-	if exclusive > 1 || exclusive == 1 && strings.ContainsAny(given, "diRV") {
+	if exclusive > 1 || (exclusive == 1 && strings.ContainsAny(given, "diRV")) {
 		c.Fatalf("options '-%s' are incompatible", given)
 	}
 	k.invert = strings.Contains(k.letters, "r")

@@ -23,17 +23,20 @@ func (s *sorter) newSource(f sys.File, name string) *source {
 }
 
 func (s *sorter) close(in *source) {
-	if in.file.Release(); in.Err() != nil {
+	in.file.Release()
+	if in.Err() != nil {
 		s.c.Fatalf("read failed: %s: %v", cli.QuoteIfNeeded(in.name), in.Err())
 	}
 }
 
 func (s *sorter) advance(in *source) (ok bool) {
-	if in.line, ok = in.Next(); !ok {
+	in.line, ok = in.Next()
+	if !ok {
 		s.close(in)
 		return false
 	}
-	if in.compared = s.appendKeys(in.compared[:0], in.line); !s.stable {
+	in.compared = s.appendKeys(in.compared[:0], in.line)
+	if !s.stable {
 		in.compared = append(in.compared, in.line...)
 	}
 	return true
@@ -94,7 +97,8 @@ func (s *sorter) merge(sources []*source, out *cli.Writer) {
 		if !s.unique || first || string(in.compared) != string(previous) {
 			out.Line(in.line, s.end)
 		}
-		if previous, in.compared = in.compared, previous; !s.advance(in) {
+		previous, in.compared = in.compared, previous
+		if !s.advance(in) {
 			live = append(live[:least], live[least+1:]...)
 		}
 	}
@@ -104,7 +108,7 @@ func (s *sorter) check(name string, report bool) {
 	in := s.open(name, "open failed")
 	var previous []byte
 	for number := 1; s.advance(in); number++ {
-		if order := s.compare(previous, in.compared); number > 1 && (order > 0 || order == 0 && s.unique) {
+		if order := s.compare(previous, in.compared); number > 1 && (order > 0 || (order == 0 && s.unique)) {
 			if report {
 				s.c.Stderrf("%s: %s:%d: disorder: %s%c", s.c.Name, name, number, in.line, s.end)
 			}

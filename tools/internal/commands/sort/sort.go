@@ -63,7 +63,8 @@ func Main(c *cli.Call) {
 	c.Args = modernKeys(c.Args)
 	names := o.Parse()
 	if list != "" {
-		if names = c.NamesFrom(list, names); len(names) == 0 {
+		names = c.NamesFrom(list, names)
+		if len(names) == 0 {
 			c.Fatalf("no input from %s", cli.Quote(list))
 		}
 	}
@@ -157,7 +158,8 @@ func (s *sorter) settleKeys(global string) {
 			k.letters, k.skipStart, k.skipEnd = global, strings.Contains(global, "b"), strings.Contains(global, "b")
 		}
 		k.settle(s.c)
-		if k.invert = k.invert != s.backwards; k.kind == 'R' && s.salt == nil {
+		k.invert = k.invert != s.backwards
+		if k.kind == 'R' && s.salt == nil {
 			s.salt = make([]byte, 16)
 			sys.Random(s.salt)
 		}
@@ -191,7 +193,8 @@ func (s *sorter) sortFiles(names []string, output string) {
 	for _, name := range names {
 		in := s.open(name, "cannot read")
 		for line, ok := in.Next(); ok; line, ok = in.Next() {
-			if b.add(line); b.size > s.budget {
+			b.add(line)
+			if b.size > s.budget {
 				runs = append(runs, s.spill(b.drain))
 			}
 		}

@@ -32,7 +32,8 @@ func (p *pieces) declare(o *cli.Options) {
 		p.digits, p.fixed = cmp.Or(min(units.MustCount(p.Call, v, "invalid suffix length", 0), 255), 2), true
 	})
 	o.Value("additional-suffix", "TEXT", "end each name with TEXT", func(v string) {
-		if p.extra = v; strings.Contains(v, "/") {
+		p.extra = v
+		if strings.Contains(v, "/") {
 			p.Usagef("invalid suffix %s, contains directory separator", cli.QuoteValue(v))
 		}
 	})
@@ -40,7 +41,8 @@ func (p *pieces) declare(o *cli.Options) {
 		cli.Assign(o, &p.alphabet, style[2], style[0], "count with "+style[2])
 		o.Optional(style[1], "FROM", "the same, starting at FROM", func(v string, given bool) {
 			n, err := strconv.ParseUint(cmp.Or(v, "0"), len(style[2]), 62)
-			if p.alphabet, p.number, p.fixed = style[2], int(n), p.fixed || given; err != nil {
+			p.alphabet, p.number, p.fixed = style[2], int(n), p.fixed || given
+			if err != nil {
 				p.Usagef("%s: invalid start value for numerical suffix", cli.QuoteValue(v))
 			}
 		})
@@ -78,7 +80,8 @@ func (p *pieces) nextName() string {
 
 func (p *pieces) next() {
 	p.close()
-	if p.name, p.used = p.nextName(), 0; p.filter != "" {
+	p.name, p.used = p.nextName(), 0
+	if p.filter != "" {
 		p.startFilter()
 		return
 	}
@@ -114,11 +117,13 @@ func (p *pieces) close() {
 	}
 	p.out.Flush()
 	p.file.Release()
-	if p.out = nil; p.filter == "" {
+	p.out = nil
+	if p.filter == "" {
 		return
 	}
 	exit, err := p.process.Wait(sys.Forever)
-	if p.Check(p.name, err); exit.Status != 0 {
+	p.Check(p.name, err)
+	if exit.Status != 0 {
 		p.Warnf("with FILE=%s, exit %d from command: %s", cli.QuoteIfNeeded(p.name), exit.Status, p.filter)
 		p.Exit(exit.Status)
 	}

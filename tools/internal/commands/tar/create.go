@@ -60,7 +60,8 @@ func (a *archiver) write() {
 		a.enter(op.dir, start)
 		p.add(op, op.text)
 	}
-	if p.close(); len(a.idle) > 0 {
+	p.close()
+	if len(a.idle) > 0 {
 		a.Errorf("The following options were used after any non-optional arguments in archive create or update mode.  " +
 			"These options are positional and affect only arguments that follow them.  Please, rearrange them properly.")
 		for _, option := range a.idle {
@@ -102,7 +103,8 @@ func (p *packer) unreadable(action, name string, err error) {
 }
 
 func (p *packer) add(op *operand, name string) {
-	if name = paths.TrimSlashes(name); excluded(op.excludes, name) {
+	name = paths.TrimSlashes(name)
+	if excluded(op.excludes, name) {
 		return
 	}
 	stored := p.transformed(p.relative(name, memberName), memberName)
@@ -223,7 +225,8 @@ func (p *packer) addContent(name string, h *tar.Header) bool {
 		return false
 	}
 	n, err := codec.Copy(p.entries, io.LimitReader(f, h.Size))
-	if p.check(err); n < h.Size {
+	p.check(err)
+	if n < h.Size {
 		p.fatalf("%s: File shrank by %d bytes", shown(name), h.Size-n)
 	}
 	return true

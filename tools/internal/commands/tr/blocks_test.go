@@ -13,7 +13,8 @@ func TestTranslatorAgreesWithItsTable(t *testing.T) {
 	for _, shifted := range [][3]int{{'a', 'z', -32}, {'A', 'Z', 32}, {0, 0, 10}, {0, 0x7f, 0x80}, {0x70, 0x90, 1}, {1, 0, 0}} {
 		var table [256]byte
 		for b := range table {
-			if table[b] = byte(b); b >= shifted[0] && b <= shifted[1] {
+			table[b] = byte(b)
+			if b >= shifted[0] && b <= shifted[1] {
 				table[b] = byte(b + shifted[2])
 			}
 		}

@@ -29,7 +29,8 @@ func Main(c *cli.Call) {
 		unwanted := first.members()
 		steps = append(steps, func(block []byte) []byte { return without(block, unwanted) })
 		if squeeze {
-			if last = parseSet(c, sets[1]); last.fillAt >= 0 {
+			last = parseSet(c, sets[1])
+			if last.fillAt >= 0 {
 				c.Fatalf("the [c*] construct may appear in string2 only when translating")
 			}
 		}

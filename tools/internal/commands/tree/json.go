@@ -26,7 +26,8 @@ func (p *painter) paintJSON(roots []*node, total int64) {
 		if p.sum {
 			p.Out.Printf(`,"size":%d`, total)
 		}
-		if p.Out.Printf(`,"directories":%d`, p.dirs); !p.dirsOnly {
+		p.Out.Printf(`,"directories":%d`, p.dirs)
+		if !p.dirsOnly {
 			p.Out.Printf(`,"files":%d`, p.files)
 		}
 		p.Out.String("}")
@@ -39,7 +40,8 @@ func (p *painter) listJSON(nodes []*node, depth int) {
 		if i > 0 {
 			p.Out.Byte(',')
 		}
-		if p.Out.String(p.newline(depth) + "{" + p.fieldsJSON(n)); len(n.children) > 0 {
+		p.Out.String(p.newline(depth) + "{" + p.fieldsJSON(n))
+		if len(n.children) > 0 {
 			p.Out.String(`,"contents":[`)
 			p.listJSON(n.children, depth+1)
 			p.Out.String(p.newline(depth) + "]")

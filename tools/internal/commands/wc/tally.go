@@ -63,7 +63,8 @@ func (t *tally) scan(block []byte) {
 				t.partial = bytes.Clone(block[i:])
 				return
 			default:
-				if r, size = utf8.DecodeRune(block[i:]); size == 1 {
+				r, size = utf8.DecodeRune(block[i:])
+				if size == 1 {
 					i++
 					continue
 				}
@@ -103,12 +104,12 @@ func (t *tally) character(r rune) {
 		t.column, t.inWord = t.column+8-t.column%8, 0
 	case r == '\v':
 		t.inWord = 0
-	case r < ' ' || r >= 0x7f && r < 0xa0:
+	case r < ' ' || (r >= 0x7f && r < 0xa0):
 	default:
 		if t.wanted[longestLine] {
 			t.column += int64(width.Rune(r))
 		}
-		if r == ' ' || r > 0x7f && (unicode.IsSpace(r) || r == 0x2060) {
+		if r == ' ' || (r > 0x7f && (unicode.IsSpace(r) || r == 0x2060)) {
 			t.inWord = 0
 		} else if t.inWord == 0 {
 			t.inWord = 0x80

@@ -36,12 +36,13 @@ func Main(c *cli.Call) {
 		wanted = [kinds]bool{lineCount: true, wordCount: true, byteCount: true}
 	}
 	if list != "" {
-		if names = c.NamesFrom(list, names); len(names) == 0 {
+		names = c.NamesFrom(list, names)
+		if len(names) == 0 {
 			return
 		}
 	}
 	columns := 1
-	if info, err := statInput(list); list == "" || err == nil && info.Mode.IsRegular() {
+	if info, err := statInput(list); list == "" || (err == nil && info.Mode.IsRegular()) {
 		columns = columnWidth(cli.OrStdin(names), wanted)
 	}
 	var total [kinds]int64

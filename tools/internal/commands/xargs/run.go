@@ -36,7 +36,8 @@ func (r *runner) start(args []string) {
 	}
 	free := slices.IndexFunc(r.slots, func(s slot) bool { return !s.busy })
 	command := sys.NewCommand(args...)
-	if command.Files[0] = r.stdin; r.slotVariable != "" {
+	command.Files[0] = r.stdin
+	if r.slotVariable != "" {
 		command.Env = append(slices.Clone(command.Env), r.slotVariable+"="+strconv.Itoa(free))
 	}
 	p, err := command.Start()
@@ -45,7 +46,8 @@ func (r *runner) start(args []string) {
 		r.call.Exit(cannotRun)
 	}
 	r.slots[free] = slot{p, args[0], true}
-	if r.running++; r.running == len(r.slots) && !r.wait() {
+	r.running++
+	if r.running == len(r.slots) && !r.wait() {
 		r.call.Exit(r.call.Status)
 	}
 }

@@ -71,7 +71,8 @@ func (b *binder) isSingle() bool {
 func (b *binder) one(e *frame, v value.Value) (_ *frame, err error) {
 	e = &frame{up: e, value: v}
 	for _, step := range b.alternatives[0].steps {
-		if v, err = step.one(e, v); v == nil || err != nil {
+		v, err = step.one(e, v)
+		if v == nil || err != nil {
 			return nil, err
 		}
 		e = &frame{up: e, value: v}
@@ -130,14 +131,16 @@ func (s scope) bind(n *syntax.Node, tail bool) *code {
 	c.closed = allClosed(source, body)
 	c.one = func(e *frame, in value.Value) (value.Value, error) {
 		v, err := source.one(e, in)
-		if e, err = match(e, v, err); e == nil {
+		e, err = match(e, v, err)
+		if e == nil {
 			return nil, err
 		}
 		return body.one(e, in)
 	}
 	c.edit = func(e *frame, in value.Value, ed value.Editor) (value.Value, error) {
 		v, err := source.operand(e, in, ed)
-		if e, err = match(e, v, err); e == nil {
+		e, err = match(e, v, err)
+		if e == nil {
 			return nil, err
 		}
 		return body.change(e, in, ed)

@@ -107,7 +107,8 @@ func fromEntries(in value.Value) (value.Value, error) {
 	for _, entry := range entries {
 		var key value.Value
 		for _, spelling := range [...]value.Value{value.String("key"), value.String("Key"), value.String("name"), value.String("Name")} {
-			if key, err = value.Index(entry, spelling); err != nil {
+			key, err = value.Index(entry, spelling)
+			if err != nil {
 				return nil, err
 			} else if value.Truthy(key) {
 				break

@@ -120,7 +120,7 @@ func parseTime(in, format value.Value) (value.Value, error) {
 	}
 	// jq shows these impossible days when the text names no date.
 	p := timeParser{rest: text, time: brokenTime{year: 1900, weekday: 8, yearDay: 367}, century: -1, week: -1}
-	if !p.parse(layout) || p.rest != "" && !isSpace(p.rest[0]) {
+	if !p.parse(layout) || (p.rest != "" && !isSpace(p.rest[0])) {
 		return nil, value.Errorf(`date "%s" does not match format "%s"`, text, layout)
 	}
 	fields := p.finish().array()

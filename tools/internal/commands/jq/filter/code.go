@@ -29,7 +29,7 @@ type place struct {
 	value  value.Value
 }
 
-func (p *place) holds(v value.Value) bool { return p.value == v || p.value != p.value && v != v }
+func (p *place) holds(v value.Value) bool { return p.value == v || (p.value != p.value && v != v) }
 
 func (p *place) child(key, v value.Value) *place {
 	if p == nil {
@@ -70,7 +70,7 @@ type code struct {
 }
 
 func (c *code) run(e *frame, in value.Value, at *place, out sink) error {
-	if c.one == nil || at != nil && c.each != nil {
+	if c.one == nil || (at != nil && c.each != nil) {
 		return c.each(e, in, at, out)
 	}
 	v, err := c.one(e, in)
@@ -197,7 +197,8 @@ func combine(codes []*code, compute func(in value.Value, picked []value.Value) (
 	return &code{one: func(e *frame, in value.Value) (v value.Value, err error) {
 		picked := make([]value.Value, len(codes))
 		for i, c := range codes {
-			if picked[i], err = c.one(e, in); picked[i] == nil || err != nil {
+			picked[i], err = c.one(e, in)
+			if picked[i] == nil || err != nil {
 				return nil, err
 			}
 		}

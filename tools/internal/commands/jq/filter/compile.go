@@ -54,7 +54,8 @@ func (s scope) compileAll(nodes []*syntax.Node) []*code {
 
 // compileAt compiles n. tail says that its function has nothing left to do after it.
 func (s scope) compileAt(n *syntax.Node, tail bool) *code {
-	if s.nesting++; s.nesting > syntax.MaxNesting {
+	s.nesting++
+	if s.nesting > syntax.MaxNesting {
 		panic(s.errorAt(n, "nesting depth exceeded"))
 	}
 	switch n.Kind {
@@ -176,7 +177,8 @@ func object(nodes []*syntax.Node, keysAndValues []*code) *code {
 			}
 			members[i] = value.Member{Key: string(key), Value: picked[2*i+1]}
 			if nodes[2*i+1].Kind == syntax.SameKey {
-				if members[i].Value, err = value.Index(in, picked[2*i]); err != nil {
+				members[i].Value, err = value.Index(in, picked[2*i])
+				if err != nil {
 					return nil, err
 				}
 			}

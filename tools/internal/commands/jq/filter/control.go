@@ -129,7 +129,7 @@ func alternative(left, right *code) *code {
 	}
 	if allSingle(left, right) {
 		c.one = func(e *frame, in value.Value) (value.Value, error) {
-			if v, err := left.one(e, in); err != nil || v != nil && value.Truthy(v) {
+			if v, err := left.one(e, in); err != nil || (v != nil && value.Truthy(v)) {
 				return v, err
 			}
 			return right.one(e, in)
@@ -162,7 +162,8 @@ func limit(count, source *code) *code {
 			done := new(stop)
 			return done.absorb(source.run(e, in, at, func(v value.Value, at *place) error {
 				err := out(v, at)
-				if left--; left <= 0 && err == nil {
+				left--
+				if left <= 0 && err == nil {
 					return done
 				}
 				return err
@@ -199,7 +200,8 @@ func count(from, to, step value.Value, out func(value.Value) error) (err error) 
 		return err
 	}
 	for v := from; err == nil && value.Compare(v, to)*direction < 0; {
-		if err = out(v); err == nil {
+		err = out(v)
+		if err == nil {
 			v, err = value.Add(v, step)
 		}
 	}

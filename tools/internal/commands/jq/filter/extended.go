@@ -86,7 +86,7 @@ func exp(x float64) float64 {
 
 func pow(x, y float64) float64 {
 	rough := math.Pow(x, y)
-	exact := y == 2 || x == math.Trunc(x) && y == math.Trunc(y) && y >= 0 && math.Abs(rough) < 1<<53
+	exact := y == 2 || (x == math.Trunc(x) && y == math.Trunc(y) && y >= 0 && math.Abs(rough) < 1<<53)
 	if exact || !isOrdinary(rough) || !isOrdinary(x) || math.Abs(x) == 1 {
 		return rough
 	}

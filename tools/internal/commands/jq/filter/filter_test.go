@@ -118,7 +118,7 @@ func FuzzCompile(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, program string) {
 		compiled, err := Compile(program, testHost())
-		if (compiled == nil) == (err == nil) || err != nil && err.Error() == "" {
+		if (compiled == nil) == (err == nil) || (err != nil && err.Error() == "") {
 			t.Fatalf("got %v and %v", compiled, err)
 		}
 	})

@@ -80,7 +80,8 @@ func (f rowFormat) join(cells []value.Value, null, complaint string) (value.Valu
 		case value.ArrayKind, value.ObjectKind:
 			return nil, value.TypeError(cell, complaint)
 		default:
-			if texts[i] = value.ToJSON(cell); texts[i] == "null" {
+			texts[i] = value.ToJSON(cell)
+			if texts[i] == "null" {
 				texts[i] = null
 			}
 		}

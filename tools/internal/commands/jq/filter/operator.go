@@ -71,11 +71,13 @@ func binary(left, right *code, compute binaryFunc) *code {
 	return &code{closed: allClosed(left, right), one: func(e *frame, in value.Value) (a value.Value, err error) {
 		b := right.constant
 		if b == nil {
-			if b, err = right.one(e, in); b == nil || err != nil {
+			b, err = right.one(e, in)
+			if b == nil || err != nil {
 				return nil, err
 			}
 		}
-		if a, err = left.one(e, in); a == nil || err != nil {
+		a, err = left.one(e, in)
+		if a == nil || err != nil {
 			return nil, err
 		}
 		return compute(a, b)

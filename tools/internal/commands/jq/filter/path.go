@@ -100,7 +100,8 @@ func follow(v, path value.Value, at *place) (value.Value, *place, error) {
 	keys, err := value.Keys(path)
 	onPath := at != nil && at.holds(v)
 	for i := 0; i < len(keys) && err == nil; i++ {
-		if v, err = value.Index(v, keys[i]); onPath {
+		v, err = value.Index(v, keys[i])
+		if onPath {
 			at = at.child(keys[i], v)
 		}
 	}

@@ -130,7 +130,8 @@ func (s *search) next() bool {
 				}
 			}
 			_, size := utf8.DecodeRuneInString(s.text[s.from:])
-			if s.from += max(size, 1); s.nonEmpty {
+			s.from += max(size, 1)
+			if s.nonEmpty {
 				continue
 			}
 		}

@@ -17,7 +17,7 @@ type timeParser struct {
 	twelveHour, isPM   bool
 }
 
-func isSpace(c byte) bool { return c == ' ' || c >= '\t' && c <= '\r' }
+func isSpace(c byte) bool { return c == ' ' || (c >= '\t' && c <= '\r') }
 
 func (p *timeParser) skipWhile(skip func(byte) bool) (skipped string) {
 	i := 0
@@ -44,7 +44,8 @@ func (p *timeParser) parse(layout string) bool {
 				return false
 			}
 		default:
-			if layout = strings.TrimLeft(layout, "_-^#0123456789EO"); layout == "" || !p.conversion(layout[0]) {
+			layout = strings.TrimLeft(layout, "_-^#0123456789EO")
+			if layout == "" || !p.conversion(layout[0]) {
 				return false
 			}
 			layout = layout[1:]
@@ -149,7 +150,8 @@ func (p *timeParser) name(field, count int, nameOf func(int) string) bool {
 }
 
 func (p *timeParser) zoneOffset() bool {
-	if p.skipWhile(isSpace); p.literal("Z") {
+	p.skipWhile(isSpace)
+	if p.literal("Z") {
 		return true
 	}
 	if !p.literal("+") && !p.literal("-") {
@@ -159,14 +161,15 @@ func (p *timeParser) zoneOffset() bool {
 	if len(digits) == 2 && p.literal(":") {
 		digits += p.skipWhile(isDigit)
 	}
-	return len(digits) == 2 || len(digits) == 4 && digits[2] < '6'
+	return len(digits) == 2 || (len(digits) == 4 && digits[2] < '6')
 }
 
 // finish works out the fields that follow from the others.
 func (p *timeParser) finish() brokenTime {
 	t := p.time
 	if p.twelveHour {
-		if t[hour] %= 12; p.isPM {
+		t[hour] %= 12
+		if p.isPM {
 			t[hour] += 12
 		}
 	}

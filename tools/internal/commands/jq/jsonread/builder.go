@@ -164,7 +164,8 @@ func (b *builder) end() string {
 		b.open[n].count--
 		b.open[n].hasKey = true
 		b.ready = append(b.ready, value.NewArray(b.path()))
-		if b.open = b.open[:n]; n > 0 {
+		b.open = b.open[:n]
+		if n > 0 {
 			b.held = streamed
 		}
 		return ""

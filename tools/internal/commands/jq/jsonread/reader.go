@@ -150,7 +150,8 @@ func (r *Reader) scan() (problem string) {
 		for i < len(block) && block[i] == ' ' {
 			i++
 		}
-		if r.pos = i; i == len(block) {
+		r.pos = i
+		if i == len(block) {
 			if r.refill() {
 				continue
 			}
@@ -161,7 +162,8 @@ func (r *Reader) scan() (problem string) {
 		case c == '\n':
 			r.line, r.lineStart = r.line+1, r.pos
 		case c == recordSeparator && r.seq:
-			if r.waiting = false; len(r.open) > 0 {
+			r.waiting = false
+			if len(r.open) > 0 {
 				problem = truncated
 			}
 		case r.waiting:

@@ -82,7 +82,7 @@ func FuzzReader(f *testing.F) {
 		values, _ := OfText(text).All() // the values before an error count too
 		for _, v := range values {
 			printed := value.ToJSON(v)
-			if again, err := Parse(printed); err != nil || printed != value.ToJSON(again) && !value.Equal(v, again) && !strings.Contains(printed, "e+308") {
+			if again, err := Parse(printed); err != nil || (printed != value.ToJSON(again) && !value.Equal(v, again) && !strings.Contains(printed, "e+308")) {
 				t.Fatalf("%s does not read back: %v", printed, err)
 			}
 		}

@@ -95,7 +95,8 @@ func escape(s string) (r rune, size int, problem string) {
 	if i := strings.IndexByte(`"\/bfnrt`, s[1]); i >= 0 {
 		return rune("\"\\/\b\f\n\r\t"[i]), 2, ""
 	}
-	if r, problem = unicodeEscape(s); r < 0xD800 || r >= 0xDC00 {
+	r, problem = unicodeEscape(s)
+	if r < 0xD800 || r >= 0xDC00 {
 		return r, 6, problem
 	}
 	if low, _ := unicodeEscape(s[6:]); low >= 0xDC00 && low <= 0xDFFF {
@@ -144,7 +145,8 @@ func (r *Reader) word() (problem string) {
 		problem = r.leaf(v)
 	}
 	if problem != "" && !r.atEOF { // jq notices on the byte after the word
-		if r.pos++; after == '\n' {
+		r.pos++
+		if after == '\n' {
 			r.line, r.lineStart = r.line+1, r.pos
 		}
 	}
@@ -158,7 +160,8 @@ func (r *Reader) rawWord() string {
 		for i < len(block) && !endsWord[block[i]] && (block[i] != recordSeparator || !r.seq) {
 			i++
 		}
-		if r.pos = i; i < len(block) && earlier == nil {
+		r.pos = i
+		if i < len(block) && earlier == nil {
 			return block[start:i]
 		}
 		earlier = append(earlier, block[start:i]...)
@@ -176,12 +179,13 @@ func parseWord(text string) (v value.Value, problem string) {
 		return value.Bool(false), ""
 	case text == "null":
 		return value.Null{}, ""
-	case text[0] == 't' || text[0] == 'f' || text[0] == 'n' && strings.HasPrefix(text, "nu"):
+	case text[0] == 't' || text[0] == 'f' || (text[0] == 'n' && strings.HasPrefix(text, "nu")):
 		return nil, "Invalid literal"
 	case text[0] == '\'':
 		return nil, `Invalid string literal; expected ", but got '`
 	}
-	if v = value.ParseNumber(text); v == nil {
+	v = value.ParseNumber(text)
+	if v == nil {
 		return nil, "Invalid numeric literal"
 	}
 	return v, ""

@@ -20,7 +20,8 @@ func (r *Reader) whole() value.Value {
 	}
 	pos, line, lineStart, items, members := r.pos, r.line, r.lineStart, len(r.items), len(r.members)
 	v, end := r.descend(pos-1, maxDescent)
-	if r.pos = end; v == nil {
+	r.pos = end
+	if v == nil {
 		r.pos, r.gaveUpAt, r.line, r.lineStart = pos, end, line, lineStart
 		r.items, r.members = r.items[:items], r.members[:members]
 	}
@@ -106,7 +107,8 @@ func (r *Reader) wholeArray(i, depth int) (value.Value, int) {
 			return nil, end
 		}
 		r.items = append(r.items, item)
-		if c, i = r.token(end); c == ']' {
+		c, i = r.token(end)
+		if c == ']' {
 			return value.NewArray(pop(&r.items, count)...), i + 1
 		}
 		if c != ',' {
@@ -126,7 +128,8 @@ func (r *Reader) wholeObject(i, depth int) (value.Value, int) {
 		if end < 0 {
 			break
 		}
-		if c, i = r.token(end); c != ':' {
+		c, i = r.token(end)
+		if c != ':' {
 			break
 		}
 		v, end := r.descend(i+1, depth)
@@ -134,7 +137,8 @@ func (r *Reader) wholeObject(i, depth int) (value.Value, int) {
 			return nil, end
 		}
 		r.members = append(r.members, value.Member{Key: key, Value: v})
-		if c, i = r.token(end); c == '}' {
+		c, i = r.token(end)
+		if c == '}' {
 			return value.Collect(pop(&r.members, count)), i + 1
 		}
 		if c != ',' {

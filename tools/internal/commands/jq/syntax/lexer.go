@@ -92,7 +92,7 @@ func (l *lexer) scan() tokenKind {
 	switch c, next := l.at(0), l.at(1); {
 	case l.pos == len(l.text):
 		return endOfFile
-	case isDigit(c) || c == '.' && isDigit(next):
+	case isDigit(c) || (c == '.' && isDigit(next)):
 		l.number()
 		return number
 	case isLetter(c):
@@ -114,7 +114,8 @@ func (l *lexer) scan() tokenKind {
 			return symbol
 		}
 	}
-	if l.pos++; strings.IndexByte(singleSymbols, l.at(-1)) >= 0 {
+	l.pos++
+	if strings.IndexByte(singleSymbols, l.at(-1)) >= 0 {
 		return symbol
 	}
 	return invalid
@@ -139,7 +140,7 @@ func (l *lexer) number() {
 		l.pos++
 		l.digits()
 	}
-	if l.at(0)|0x20 == 'e' && (isDigit(l.at(1)) || (l.at(1) == '+' || l.at(1) == '-') && isDigit(l.at(2))) {
+	if l.at(0)|0x20 == 'e' && (isDigit(l.at(1)) || ((l.at(1) == '+' || l.at(1) == '-') && isDigit(l.at(2)))) {
 		l.pos += 2
 		l.digits()
 	}

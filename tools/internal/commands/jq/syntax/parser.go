@@ -93,7 +93,8 @@ func (p *parser) unexpected(wanted string) {
 }
 
 func (p *parser) enter() {
-	if p.depth++; p.depth > MaxNesting {
+	p.depth++
+	if p.depth > MaxNesting {
 		p.fail(p.token.span, "nesting depth exceeded")
 	}
 }
@@ -123,7 +124,8 @@ func (p *parser) directive() Import {
 	directive := Import{Path: string(path), Meta: value.NewObject()}
 	if hasAlias {
 		p.expect("as")
-		if directive.IsData = p.token.kind == variable; directive.IsData {
+		directive.IsData = p.token.kind == variable
+		if directive.IsData {
 			directive.Alias = p.advance().text[1:]
 		} else {
 			directive.Alias = p.expectKind(identifier).text
@@ -321,7 +323,8 @@ func (p *parser) memberPattern() (parts []*Pattern) {
 	if p.token.kind == variable {
 		name := p.advance().text[1:]
 		key = constant(value.String(name))
-		if parts = []*Pattern{{Name: name, Key: key}}; !p.is(":") {
+		parts = []*Pattern{{Name: name, Key: key}}
+		if !p.is(":") {
 			return parts
 		}
 	} else {

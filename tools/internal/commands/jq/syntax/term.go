@@ -44,10 +44,12 @@ func (p *parser) subscript(target *Node) *Node {
 	if p.accept(":") {
 		return node(Slice, target, from, p.queryBefore("]"))
 	}
-	if from = p.query(); p.accept("]") {
+	from = p.query()
+	if p.accept("]") {
 		return node(Index, target, from)
 	}
-	if p.expect(":"); !p.accept("]") {
+	p.expect(":")
+	if !p.accept("]") {
 		to = p.queryBefore("]")
 	}
 	return node(Slice, target, from, to)

@@ -124,7 +124,8 @@ func literal(n *Node) value.Value {
 	}
 	values := make([]value.Value, len(args))
 	for i, arg := range args {
-		if values[i] = literal(arg); values[i] == nil {
+		values[i] = literal(arg)
+		if values[i] == nil {
 			return nil
 		}
 	}

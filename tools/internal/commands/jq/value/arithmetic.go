@@ -109,7 +109,8 @@ func merge(a, b *Object, depth int) (Value, error) {
 		old, _ := a.Get(m.Key).(*Object)
 		if update, _ := m.Value.(*Object); old != nil && update != nil {
 			var err error
-			if m.Value, err = merge(old, update, depth+1); err != nil {
+			m.Value, err = merge(old, update, depth+1)
+			if err != nil {
 				return nil, err
 			}
 		}

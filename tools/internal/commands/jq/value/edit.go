@@ -100,7 +100,8 @@ func (e Editor) Update(v Value, path []Value, change func(old Value) (Value, err
 	if err != nil {
 		return nil, err
 	}
-	if child, err = e.Update(child, path[1:], change); child == nil || err != nil {
+	child, err = e.Update(child, path[1:], change)
+	if child == nil || err != nil {
 		return nil, err
 	}
 	return e.set(v, path[0], child)

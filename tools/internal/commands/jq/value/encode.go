@@ -177,7 +177,7 @@ func (e *encoder) quote(s string) {
 	buf, start, ascii := append(e.buf, '"'), 0, e.ASCII
 	for i := 0; i < len(s); {
 		c := s[i]
-		if c >= ' ' && c != '"' && c != '\\' && (c < 0x7F || c > 0x7F && !ascii) {
+		if c >= ' ' && c != '"' && c != '\\' && (c < 0x7F || (c > 0x7F && !ascii)) {
 			i++
 			continue
 		}

@@ -92,7 +92,8 @@ func sliceString(s string, key *Object) (Value, error) {
 
 func runeOffset(s string, n int) int {
 	for offset := range s {
-		if n--; n < 0 {
+		n--
+		if n < 0 {
 			return offset
 		}
 	}

@@ -63,7 +63,7 @@ func ParseNumber(text string) Value {
 			return -Number(whole)
 		}
 		return Number(whole)
-	case i+1 < len(text) && text[i] == '.' && (text[start] != '0' || digits == 1 && text[i+1] != '0') && allDigits(text[i+1:]):
+	case i+1 < len(text) && text[i] == '.' && (text[start] != '0' || (digits == 1 && text[i+1] != '0')) && allDigits(text[i+1:]):
 		return &Literal{text: text}
 	}
 	return parseUnusual(text)
@@ -205,7 +205,7 @@ func appendFloat(buf []byte, f float64) []byte {
 		return append(buf, "null"...)
 	case size >= 1 && size < 1e15 && f == float64(int64(f)):
 		return strconv.AppendInt(buf, int64(f), 10)
-	case size == 0 || size >= 1e-4 && size < 1e16:
+	case size == 0 || (size >= 1e-4 && size < 1e16):
 		return strconv.AppendFloat(buf, f, 'f', -1, 64)
 	}
 	f = max(-math.MaxFloat64, min(f, math.MaxFloat64))

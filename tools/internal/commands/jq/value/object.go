@@ -30,12 +30,13 @@ func NewObject(members ...Member) *Object { return &Object{Members: members} }
 
 func (o *Object) find(key string) int {
 	if len(o.Members) > longScan {
-		if o.scans++; o.scans > scansBeforeIndex {
+		o.scans++
+		if o.scans > scansBeforeIndex {
 			return o.findIndexed(key)
 		}
 	}
 	for i := range o.Members {
-		if k := o.Members[i].Key; len(k) == len(key) && (k == "" || k[0] == key[0] && k == key) {
+		if k := o.Members[i].Key; len(k) == len(key) && (k == "" || (k[0] == key[0] && k == key)) {
 			return i
 		}
 	}

@@ -24,7 +24,8 @@ func pick() byte { return alphabet[random.IntN(len(alphabet))] }
 func fill(p []byte) {
 	common, rarity := pick(), 1<<random.IntN(9)
 	for i := range p {
-		if p[i] = common; random.IntN(rarity) == 0 {
+		p[i] = common
+		if random.IntN(rarity) == 0 {
 			p[i] = pick()
 		}
 	}

@@ -8,7 +8,8 @@ import (
 
 func deep(n int) int {
 	var frame [16]int
-	if frame[n%16] = n; n == 0 {
+	frame[n%16] = n
+	if n == 0 {
 		return 0
 	}
 	return deep(n-1) + frame[n%16]
@@ -107,7 +108,8 @@ func shift(values *[9]int, by int) [9]int {
 func collect(depth int) (list *node) {
 	sum := deep(depth)
 	for i := range 20_000 {
-		if list = (&node{next: list, value: [5]int{sum + i}}); i%100 == 0 {
+		list = (&node{next: list, value: [5]int{sum + i}})
+		if i%100 == 0 {
 			list.next = nil
 		}
 	}

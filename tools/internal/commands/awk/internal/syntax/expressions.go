@@ -47,7 +47,8 @@ func (p *parser) chain(kind ExprKind, operand func() *Expr, operators ...string)
 	left := operand()
 	for p.at(operators...) {
 		left = p.node(kind, p.tok.text, left)
-		if p.advance(); kind == Logical {
+		p.advance()
+		if kind == Logical {
 			p.skipNewlines()
 		}
 		left.Args = append(left.Args, operand())
@@ -60,7 +61,8 @@ func (p *parser) conjunction() *Expr { return p.chain(Logical, p.membership, "&&
 func (p *parser) membership() *Expr {
 	left := p.chain(Match, p.comparison, "~", "!~")
 	for p.eat("in") {
-		if left = p.node(In, "", p.variable(), left); p.atComparison() {
+		left = p.node(In, "", p.variable(), left)
+		if p.atComparison() {
 			left = p.node(Compare, p.advance().text, left, p.pipeline())
 		}
 	}
@@ -68,7 +70,7 @@ func (p *parser) membership() *Expr {
 }
 
 func (p *parser) atComparison() bool {
-	return p.at("<", "<=", "==", "!=", ">=") || p.at(">") && !p.inPrint
+	return p.at("<", "<=", "==", "!=", ">=") || (p.at(">") && !p.inPrint)
 }
 
 func (p *parser) comparison() *Expr {
@@ -136,7 +138,8 @@ func (p *parser) operand() *Expr {
 	case p.at("++", "--"):
 		return p.step(PostStep, p.advance().text, e)
 	case p.at("=", "+=", "-=", "*=", "/=", "%=", "^="):
-		if e = p.node(Assign, strings.TrimSuffix(p.advance().text, "="), e, p.expr()); p.atComparison() {
+		e = p.node(Assign, strings.TrimSuffix(p.advance().text, "="), e, p.expr())
+		if p.atComparison() {
 			p.unexpected() // comparisons do not chain
 		}
 	}
@@ -148,7 +151,8 @@ func (p *parser) step(kind ExprKind, operator string, target *Expr) *Expr {
 		p.unexpected()
 	}
 	e := p.node(kind, operator, target)
-	if e.Value = 1; operator == "--" {
+	e.Value = 1
+	if operator == "--" {
 		e.Value = -1
 	}
 	return e
@@ -183,7 +187,8 @@ func (p *parser) primary() *Expr {
 	case p.eat("@"):
 		p.prefixed(e)
 	case p.eat("getline"):
-		if e.Kind, e.Args = Getline, []*Expr{p.getlineTarget(), nil}; p.eat("<") {
+		e.Kind, e.Args = Getline, []*Expr{p.getlineTarget(), nil}
+		if p.eat("<") {
 			e.Text, e.Args[1] = "<", p.sum()
 		}
 	default:
@@ -230,14 +235,16 @@ func (p *parser) variable() *Expr {
 }
 
 func (p *parser) arguments() []*Expr {
-	if p.expect("("); p.eat(")") {
+	p.expect("(")
+	if p.eat(")") {
 		return nil
 	}
 	return p.enclosed(")")
 }
 
 func (p *parser) builtin(e *Expr) {
-	if e.Kind, e.Text = Builtin, p.advance().text; e.Text != "length" || p.at("(") {
+	e.Kind, e.Text = Builtin, p.advance().text
+	if e.Text != "length" || p.at("(") {
 		e.Args = p.arguments()
 	}
 	if !Accepts(e.Text, len(e.Args)) {

@@ -92,7 +92,7 @@ func isNameStart(c byte) bool { return c|0x20-'a' < 26 || c == '_' }
 // NameLength returns the length of the identifier that starts text, or 0.
 func NameLength(text string) (n int) {
 	for n < len(text) {
-		if isNameStart(text[n]) || n > 0 && isDigit(text[n]) {
+		if isNameStart(text[n]) || (n > 0 && isDigit(text[n])) {
 			n++
 		} else if n > 0 && strings.HasPrefix(text[n:], "::") && n+2 < len(text) && isNameStart(text[n+2]) {
 			n += 2
@@ -135,12 +135,12 @@ func (l *lexer) classify(rest string) (kind tokenKind, length int) {
 		return tokenEnd, 0
 	case rest[0] == '"':
 		return tokenString, l.stringLength(rest)
-	case isDigit(rest[0]) || rest[0] == '.' && len(rest) > 1 && isDigit(rest[1]):
+	case isDigit(rest[0]) || (rest[0] == '.' && len(rest) > 1 && isDigit(rest[1])):
 		number, _ := cformat.FloatPrefix(rest)
 		return tokenNumber, len(number)
 	case isNameStart(rest[0]):
 		n := NameLength(rest)
-		standard := !l.portable || !slices.Contains(extraBuiltins, rest[:n]) && !slices.Contains(extraKeywords, rest[:n])
+		standard := !l.portable || (!slices.Contains(extraBuiltins, rest[:n]) && !slices.Contains(extraKeywords, rest[:n]))
 		if _, _, isBuiltin := arity(rest[:n]); isBuiltin && standard {
 			return tokenBuiltin, n
 		} else if slices.Contains(keywords, rest[:n]) && standard {

@@ -48,7 +48,8 @@ func (owner *Parser) Parse(source Source) (err *Error) {
 // Recover, when deferred, turns a panic with an *Error into a result.
 func Recover(err **Error) {
 	if r := recover(); r != nil {
-		if *err, _ = r.(*Error); *err == nil {
+		*err, _ = r.(*Error)
+		if *err == nil {
 			panic(r)
 		}
 	}
@@ -102,7 +103,8 @@ func (p *parser) skipTerminators() {
 }
 
 func (p *parser) enter() {
-	if p.depth++; p.depth > MaxNesting {
+	p.depth++
+	if p.depth > MaxNesting {
 		Reject(p.pos(), "the program is nested too deeply")
 	}
 }
@@ -128,7 +130,8 @@ func (p *parser) item() {
 }
 
 func (p *parser) specialRule(list *[]*Stmt) {
-	if p.advance(); !p.at("{") {
+	p.advance()
+	if !p.at("{") {
 		panic(&Error{Pos: p.pos(), Message: p.section + " blocks must have an action part"})
 	}
 	*list = append(*list, p.block())
@@ -160,7 +163,8 @@ func (p *parser) rule() {
 	p.section = ""
 	rule := Rule{Action: &Stmt{Kind: Print, Pos: p.pos()}}
 	if !p.at("{") {
-		if rule.From = p.expr(); p.eat(",") {
+		rule.From = p.expr()
+		if p.eat(",") {
 			p.skipNewlines()
 			rule.To = p.expr()
 		}

@@ -61,7 +61,8 @@ func (p *parser) condition() *Expr {
 func (p *parser) ifStatement(s *Stmt) {
 	s.Kind, s.Expr = If, p.condition()
 	s.Body = []*Stmt{p.statement()}
-	if p.skipNewlines(); p.eat("else") {
+	p.skipNewlines()
+	if p.eat("else") {
 		s.Body = append(s.Body, p.statement())
 	}
 }
@@ -86,12 +87,14 @@ func (p *parser) forStatement(s *Stmt) *Stmt {
 		outer.Body = []*Stmt{first}
 	}
 	p.expect(";")
-	if p.skipNewlines(); !p.at(";") {
+	p.skipNewlines()
+	if !p.at(";") {
 		s.Expr = p.expr()
 	}
 	p.expect(";")
 	var step []*Stmt
-	if p.skipNewlines(); !p.at(")") {
+	p.skipNewlines()
+	if !p.at(")") {
 		step = []*Stmt{p.simpleStatement()}
 	}
 	p.expect(")")
@@ -109,7 +112,7 @@ func (p *parser) switchStatement(s *Stmt) {
 	for p.skipNewlines(); !p.eat("}"); {
 		pos, label := p.pos(), p.caseLabel()
 		if slices.ContainsFunc(s.Args, func(e *Expr) bool {
-			return e == label || e != nil && label != nil && e.Kind == label.Kind && e.Text == label.Text && e.Value == label.Value
+			return e == label || (e != nil && label != nil && e.Kind == label.Kind && e.Text == label.Text && e.Value == label.Value)
 		}) {
 			Reject(pos, "duplicate case values in switch body")
 		}
@@ -137,15 +140,18 @@ func (p *parser) atStatementEnd() bool { return p.at(";", "\n", "}") }
 func (p *parser) jump(s *Stmt) bool {
 	switch word := p.tok.text; {
 	case p.eat("break"):
-		if s.Kind = Break; !p.canBreak {
+		s.Kind = Break
+		if !p.canBreak {
 			Reject(s.Pos, "`break' is not allowed outside a loop or switch")
 		}
 	case p.eat("continue"):
-		if s.Kind = Continue; !p.canContinue {
+		s.Kind = Continue
+		if !p.canContinue {
 			Reject(s.Pos, "`continue' is not allowed outside a loop")
 		}
 	case p.eat("next") || p.eat("nextfile"):
-		if s.Kind = Next; word == "nextfile" {
+		s.Kind = Next
+		if word == "nextfile" {
 			s.Kind = NextFile
 		}
 		if p.section != "" && p.section != "function" && (s.Kind == Next || p.section != "BEGINFILE") {
@@ -154,7 +160,8 @@ func (p *parser) jump(s *Stmt) bool {
 	case p.at("return") && p.section != "function":
 		p.failf("`return' used outside function context")
 	case p.eat("return") || p.eat("exit"):
-		if s.Kind = Return; word == "exit" {
+		s.Kind = Return
+		if word == "exit" {
 			s.Kind = Exit
 		}
 		if !p.atStatementEnd() {
@@ -175,7 +182,8 @@ func (p *parser) simpleStatement() *Stmt {
 		p.printStatement(s, Printf)
 	case p.eat("delete"):
 		parenthesized := p.eat("(")
-		if s.Kind, s.Expr = Delete, p.variable(); parenthesized {
+		s.Kind, s.Expr = Delete, p.variable()
+		if parenthesized {
 			p.expect(")")
 		}
 	default:
