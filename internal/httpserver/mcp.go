@@ -112,6 +112,10 @@ func (s *server) serveMCP(w http.ResponseWriter, r *http.Request, t *tenant) err
 		err = s.endSession(r, t)
 	case method == mcp.MethodInitialize && t.sessions.remembered.Load() >= maxSessions:
 		err = refusal{http.StatusTooManyRequests, "this key has too many sessions; end those that are finished with DELETE"}
+	case method == mcp.MethodNotificationCancelled && mcp.IsModernProtocol(r.Header.Get(mcp.HeaderProtocolVersion)):
+		// Without sessions an id may be any client's. Closing its own request is what cancels a call.
+		w.WriteHeader(http.StatusAccepted)
+		return nil
 	case method == mcp.MethodSubscriptionsListen:
 		// It would last as long as the connection, and hold up a drain.
 		ctx, cancel := context.WithCancel(r.Context())
