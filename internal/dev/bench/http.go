@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -29,6 +30,7 @@ type webServer struct {
 	server
 	url, session string
 	client       *http.Client
+	lastID       atomic.Int64
 }
 
 func (b *bench) serveHTTP() (*webServer, error) {
@@ -67,6 +69,12 @@ func (w *webServer) post(ctx context.Context, workspace, message string) (answer
 	return string(body), response.Header.Get("Mcp-Session-Id"), errors.Join(err, response.Body.Close())
 }
 
+// call runs a script. The clients share a session, in which no two requests may have one id.
+func (w *webServer) call(ctx context.Context, workspace, script string) (answer string, err error) {
+	answer, _, err = w.post(ctx, workspace, toolCall(w.lastID.Add(1), script))
+	return answer, err
+}
+
 // load calls each workspace a number of times, and adds a row. want gives a part of the answer in each round.
 func (w *webServer) load(title, script string, rounds int, want func(round int) string) error {
 	var mu sync.Mutex
@@ -80,7 +88,7 @@ func (w *webServer) load(title, script string, rounds int, want func(round int) 
 			for round := range rounds {
 				for workspace := client; workspace < workspaces; workspace += httpClients {
 					sent := time.Now()
-					answer, _, err := w.post(context.Background(), fmt.Sprint("w", workspace), toolCall(script))
+					answer, err := w.call(context.Background(), fmt.Sprint("w", workspace), script)
 					mu.Lock()
 					times = append(times, time.Since(sent))
 					if err != nil || !strings.Contains(answer, want(round)) {
@@ -108,7 +116,7 @@ func (b *bench) http() error {
 	if err != nil {
 		return err
 	}
-	_, _, err = w.post(context.Background(), "first", toolCall(smallCall))
+	_, err = w.call(context.Background(), "first", smallCall)
 	always := func(text string) func(int) string { return func(int) string { return text } }
 	header("In each workspace", "Calls", "Calls a second", "Median", "p99", "Failed", "Peak MB so far")
 	err = errors.Join(err, w.load("Its first write", "echo made > f; cat f", 1, always(`STDOUT\nmade`)))
@@ -123,7 +131,7 @@ func (b *bench) http() error {
 	for i, script := range []string{"awk 'BEGIN { while (1) ; }'", "x=x; while :; do x=$x$x; done"} {
 		runaways.Go(func() {
 			for ctx.Err() == nil {
-				_, _, _ = w.post(ctx, fmt.Sprint("runaway", i), toolCall(script)) // it is meant to fail
+				_, _ = w.call(ctx, fmt.Sprint("runaway", i), script) // it is meant to fail
 			}
 		})
 	}

@@ -179,14 +179,14 @@ func (s *server) exchange(request string) (sample, error) {
 	return sample{stdout: line, time: elapsed}, err
 }
 
-func toolCall(script string) string {
+func toolCall(id int64, script string) string {
 	quoted, _ := json.Marshal(script) // a string always can be
-	return fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"execute_shell","arguments":{"script":%s}}}`+"\n", quoted)
+	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"execute_shell","arguments":{"script":%s}}}`+"\n", id, quoted)
 }
 
 // warm runs a script once, so that the trial finds everything loaded.
 func (s *server) warm(script string) *trial {
-	call := toolCall(script)
+	call := toolCall(1, script)
 	t := &trial{run: func() (sample, error) { return s.exchange(call) }, err: s.err}
 	if t.err == nil {
 		first, err := t.run()

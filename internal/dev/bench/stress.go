@@ -35,7 +35,7 @@ func (b *bench) stress() error {
 		if c.Status == 124 {
 			text = "exec < <(sleep 1000); " + text // an input that never ends
 		}
-		s, _ := server.exchange(toolCall(text)) // the status is in the answer
+		s, _ := server.exchange(toolCall(1, text)) // the status is in the answer
 		_, afterHeading, _ := strings.Cut(s.stdout, `## EXIT CODE\n`)
 		status := -1
 		_, _ = fmt.Sscanf(afterHeading, "%d", &status)
@@ -45,7 +45,7 @@ func (b *bench) stress() error {
 			failures = errors.Join(failures, fmt.Errorf("%s: %.200q", c.Name(), s.stdout))
 		}
 		// What one case leaves behind would change how the next ends.
-		_, _ = server.exchange(toolCall("unset -v a b x i; unset -n a b; unset -f f :; unalias -a; trap - EXIT TERM INT USR1; cd /work; find /work /tmp -mindepth 1 -delete"))
+		_, _ = server.exchange(toolCall(1, "unset -v a b x i; unset -n a b; unset -f f :; unalias -a; trap - EXIT TERM INT USR1; cd /work; find /work /tmp -mindepth 1 -delete"))
 	}
 	fmt.Printf("\nThe longest took %v under a timeout of %v, and the server's peak was %s MB.\n", longest, stressTimeout, against(server.peakMB(), mostMB))
 	if server.peakMB() > mostMB {
