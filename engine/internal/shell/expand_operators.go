@@ -66,22 +66,22 @@ func (sh *shell) replacer(p *parse.Param) func(string) string {
 	pat := sh.pattern(source, sh.opts[option.ExtGlob], sh.opts[option.NoCaseMatch])
 	pieces := sh.replacement(p.Arg2)
 	return func(text string) string {
-		var b strings.Builder
+		b := sh.memory.NewText()
 		done := 0
 		for start, end := range matches(text, pat, op, source == "") {
-			sh.write(&b, text[done:start])
+			b.Add(text[done:start])
 			for i, piece := range pieces {
 				if i > 0 {
-					sh.write(&b, text[start:end])
+					b.Add(text[start:end])
 				}
-				sh.write(&b, piece)
+				b.Add(piece)
 			}
 			done = end
 		}
-		if b.Len() == 0 {
+		if b.IsEmpty() {
 			return text[done:]
 		}
-		sh.write(&b, text[done:])
+		b.Add(text[done:])
 		return b.String()
 	}
 }
@@ -143,13 +143,6 @@ func (sh *shell) replacement(w *parse.Word) (pieces []string) {
 		piece = append(piece, text[i])
 	}
 	return append(pieces, string(piece))
-}
-
-// write appends to b within the memory budget.
-func (sh *shell) write(b *strings.Builder, text string) {
-	sh.memory.Hold(len(text))
-	b.Grow(len(text)) // doubles, and so leaves less garbage than appending
-	b.WriteString(text)
 }
 
 func toggleCase(r rune) rune {

@@ -61,12 +61,12 @@ func (sh *shell) printMenu(items []string) {
 		rows = len(items)
 	}
 	for row := range rows {
-		var line strings.Builder
+		line := sh.memory.NewText()
 		for i, start, pad := row, 0, len(strconv.Itoa(rows)); i < len(items); i, start, pad = i+rows, start+width, digits {
 			entry := fmt.Sprintf("%*d) %s", pad, i+1, items[i])
-			sh.write(&line, entry)
+			line.Add(entry)
 			if i+rows < len(items) {
-				sh.write(&line, gap(start+utf8.RuneCountInString(entry), start+width))
+				line.Add(gap(start+utf8.RuneCountInString(entry), start+width))
 			}
 		}
 		sh.proc.Warn(line.String())

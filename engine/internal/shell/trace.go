@@ -99,16 +99,16 @@ func (sh *shell) prompt(text string) string {
 	if !strings.ContainsAny(text, "\\$`") {
 		return text
 	}
-	var b strings.Builder
+	b := sh.memory.NewText()
 	for {
 		before, rest, found := strings.Cut(text, `\`)
-		sh.write(&b, before)
+		b.Add(before)
 		if !found {
 			break
 		}
 		var decoded string
 		decoded, text = sh.promptEscape(rest)
-		sh.write(&b, decoded)
+		b.Add(decoded)
 	}
 	sh.descend()
 	defer sh.ascend()
