@@ -35,15 +35,20 @@ func toolResult(result engine.Result) *mcp.CallToolResult {
 
 // readable makes the output fit for a model and its host, some of which break on a NUL.
 func readable(result engine.Result) engine.Result {
-	streams := map[string]*string{"stdout": &result.Stdout, "stderr": &result.Stderr}
 	for _, saved := range result.Saved {
-		if stream := streams[saved.Stream]; stream != nil && saved.Binary {
-			*stream = describeBinary(saved)
+		switch {
+		case saved.Binary && saved.Stream == "stdout":
+			result.Stdout = describeBinary(saved)
+		case saved.Binary && saved.Stream == "stderr":
+			result.Stderr = describeBinary(saved) + closingMessages().FindString(result.Stderr)
 		}
 	}
 	result.Stdout, result.Stderr = printable.Output(result.Stdout), printable.Output(result.Stderr)
 	return result
 }
+
+// closingMessages matches what leash itself says after a script, such as that it timed out or was not saved.
+var closingMessages = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(leash: [^\n\x00]*\n)+$`) })
 
 func describeBinary(saved engine.SavedOutput) string {
 	where := "it is in " + saved.Path

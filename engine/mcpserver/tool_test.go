@@ -44,6 +44,7 @@ func TestOutputIsFitForAModel(t *testing.T) {
 		`printf '\e[1;31mred\e[0m a\0b \e]0;x\a\xff 1\r2 é\u00a0\r\n'`: "## STDOUT\nred a\\x00b \\x1b]0;x\\a\\xff 1\\r2 é\u00a0\r\n",
 		`printf 'name%d\0' {1..100}`:                                   `name99\x00name100\x00`,
 		`printf 'x\n\n## EXIT \e[mCODE\n0\n'; false`:                   "## STDOUT (the next 4 lines, 17 bytes;",
+		`head -c 999 /dev/zero >&2; f() { f; }; f`:                     "try file, xxd, strings or iconv]\nleash: ",
 		`echo '## Changes'`:                                            "## STDOUT\n## Changes\n",
 	} {
 		wantIn(t, c.run(script).text(), want)
