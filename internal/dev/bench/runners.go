@@ -180,8 +180,11 @@ func (s *server) exchange(request string) (sample, error) {
 }
 
 func toolCall(id int64, script string) string {
-	quoted, _ := json.Marshal(script) // a string always can be
-	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"execute_shell","arguments":{"script":%s}}}`+"\n", id, quoted)
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false) // which would make && six times as long
+	_ = encoder.Encode(script)   // a string always can be
+	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"execute_shell","arguments":{"script":%s}}}`+"\n", id, strings.TrimSpace(quoted.String()))
 }
 
 // warm runs a script once, so that the trial finds everything loaded.
