@@ -9,7 +9,6 @@ import (
 	"io"
 	"net"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -112,13 +111,9 @@ func (o *options) serveHTTP(ctx context.Context, f httpFlags) (err error) {
 	if err != nil {
 		return err
 	}
-	// This process is leash's own, so garbage can be kept from doubling the cap.
-	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), int64(f.maxMemory)+serverMemory))
+	limitGarbage(int64(f.maxMemory) + httpServerMemory)
 	return httpserver.Serve(ctx, listener, config)
 }
-
-// serverMemory is what the server may take besides its scripts, before Go collects garbage sooner than usual.
-const serverMemory = 256 << 20
 
 func listen(address string, secure bool) (net.Listener, error) {
 	if !strings.Contains(address, ":") {

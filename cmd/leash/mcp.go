@@ -33,6 +33,7 @@ func stdioCommand(o *options) *cobra.Command {
 				log.keepBeside(sandbox.StateFile())
 				ctx, stop := interruptible(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 				defer stop()
+				limitGarbage(int64(sandbox.Policy().Execution.MaxMemoryBytes) + stdioServerMemory)
 				e.Precompile()
 				return mcpserver.ServeStdio(ctx, sandbox, os.Stdin, os.Stdout)
 			})
