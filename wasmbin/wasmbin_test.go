@@ -29,6 +29,7 @@ func TestModulesAreNotStale(t *testing.T) {
 	}
 	builder := exec.Command("go", "run", "./wasmbin/internal/builder", "-check", "-quick")
 	builder.Dir = ".."
+	builder.Env = append(os.Environ(), "GOARCH=") // the host runs it, even when the tests are emulated
 	if out, err := builder.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, out)
 	}
