@@ -134,7 +134,23 @@ func packTar(to *bytes.Buffer, files fstest.MapFS) error {
 	return errors.Join(archive.AddFS(files), archive.Close(), compressor.Close())
 }
 
+// packZip writes no entries for folders, since the official tool cannot unpack a bundle that has one.
 func packZip(to *bytes.Buffer, files fstest.MapFS) error {
 	archive := zip.NewWriter(to)
-	return errors.Join(archive.AddFS(files), archive.Close())
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		file := files[name]
+		if file.Mode.IsDir() {
+			continue
+		}
+		header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: file.ModTime}
+		header.SetMode(file.Mode)
+		entry, err := archive.CreateHeader(header)
+		if err != nil {
+			return err
+		}
+		if _, err := entry.Write(file.Data); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
 }
