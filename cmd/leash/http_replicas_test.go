@@ -48,11 +48,15 @@ func TestHTTPReplicasLoseNoAcknowledgedWrite(t *testing.T) {
 	s := newSite(t, "")
 	doomed, survivor := s.start(), s.start()
 	front := &webServer{site: s, url: startProxy(t, doomed, survivor), transport: doomed.transport}
+	// All sessions begin before any write, so that each meets the failure.
+	var sessions []string
+	for i := range workspaces {
+		sessions = append(sessions, caller{front, firstKey, fmt.Sprint("w", i)}.session(withSessions, "").ID())
+	}
 	var acknowledged atomic.Int64
 	var clients sync.WaitGroup
-	for i := range workspaces {
+	for i, id := range sessions {
 		c := caller{front, firstKey, fmt.Sprint("w", i)}
-		id := c.session(withSessions, "").ID()
 		clients.Go(func() {
 			// A session goes on across the failure. A call whose answer was lost is made again.
 			for n := 0; n < writesEach && !t.Failed(); {
